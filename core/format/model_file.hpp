@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/format/model_generated.h"
+
+namespace midfea {
+
+// The bytes of a model or a detector. docs/model-format.md describes them.
+std::vector<std::uint8_t> encode_model(const format::ModelSpec& spec);
+
+// Checks the version, the length, the checksum and the structure. Each stage then checks its own values.
+format::ModelSpec decode_model(std::span<const std::uint8_t> file);
+
+}  // namespace midfea

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/image/image.hpp"
+
+namespace midfea {
+
+struct Input {
+  ImageView image;                   // ignored by a model that was trained on a feature matrix
+  std::span<const float> embedding;  // for a model that needs one
+};
+
+struct Prediction {
+  int label = 0;               // the best class, as an index into the model's labels; 0 for a regressor
+  std::vector<float> scores;   // calibrated probabilities in the order of the labels; empty for a regressor
+  double value = 0;            // a regressor's answer
+  float novelty = 0;           // how unlike all the classes the input is: above 1 is unknown
+  std::vector<float> neurons;  // the NS layer's activations; empty without that layer
+
+  bool unknown() const { return novelty > 1; }
+};
+
+}  // namespace midfea

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/host.hpp"
+#include "core/base/task.hpp"
+#include "core/model/model.hpp"
+#include "core/train/recipe.hpp"
+#include "core/train/report.hpp"
+#include "core/train/sample.hpp"
+
+namespace midfea {
+
+class SampleSet;
+
+struct TrainingRequest {
+  // The model's classes in order; one without samples is an error. If empty, they are taken in order of appearance.
+  std::vector<std::string> labels;
+  // Samples to leave out, for cross-validation. Their targets are never read, but a dictionary that is learned from
+  // the pictures has seen theirs; a recipe whose dictionary reads labels refuses this.
+  std::vector<SampleId> excluded;
+  // Overrides the recipe's mirroring in the saved model, for pictures that the host mirrored before it added them.
+  std::optional<bool> mirror;
+};
+
+struct Trained {
+  Model model;
+  Report report;
+};
+
+// Collects samples and trains models from them. Features and similarities are kept, so training again is quick.
+class Trainer {
+ public:
+  explicit Trainer(const Recipe& recipe, const Host& host = {});
+  Trainer(const Trainer&) = delete;
+  Trainer& operator=(const Trainer&) = delete;
+  ~Trainer();
+
+  const Recipe& recipe() const;
+
+  // These three are cheap, and end any task under way: drop it before calling them.
+  SampleId add(Sample sample);
+  void remove(SampleId id);
+  void retarget(SampleId id, Target target);
+
+  // The work that needs no labels: features, jittered copies and their similarities. train() does what is left of it,
+  // so call this only to use idle time, and only with the shared dictionary: a learned one is fixed by its first use.
+  Task<> prepare();
+  Task<Trained> train(TrainingRequest request = {});
+
+ private:
+  std::unique_ptr<SampleSet> samples_;
+};
+
+}  // namespace midfea
