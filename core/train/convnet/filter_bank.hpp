@@ -15,6 +15,7 @@ struct FilterBank {
   int maps = 0;
   int fan_in = 0;
   int size = 0;
+  int step = 1;                        // from one window to the next
   std::vector<std::uint16_t> sources;  // for each map, the fan_in inputs that it reads, in rising order
   std::vector<float> weights;          // by map, then source, row and column
 

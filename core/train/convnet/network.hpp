@@ -14,6 +14,7 @@ namespace midfea::convnet {
 struct StageLayout {
   int maps = 64;
   int size = 9;
+  int step = 1;
   int fan_in = 1;
   int pool = 10;
   int stride = 5;
