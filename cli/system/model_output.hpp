@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "cli/system/files.hpp"
+#include "core/base/host.hpp"
+
+namespace midfea::cli {
+
+// Where a training run will leave its model, and meanwhile its checkpoint.
+class ModelOutput {
+ public:
+  // Throws if the model could not be written, or would replace one of the inputs.
+  ModelOutput(fs::path path, const std::vector<fs::path>& inputs);
+
+  // All threads, and a checkpoint in PATH.checkpoint.
+  Host host() const;
+  // Writes the model and removes the checkpoint.
+  void save(std::span<const std::uint8_t> model) const;
+
+ private:
+  fs::path path_;
+  fs::path checkpoint_;
+};
+
+}  // namespace midfea::cli
