@@ -1,20 +1,10 @@
 #pragma once
 
-#include "core/features/convnet/tensor.hpp"
+#include "core/features/convnet/scratch.hpp"
 #include "core/format/model_generated.h"
 #include "core/image/image.hpp"
 
 namespace midfea::convnet {
-
-// Scratch memory, and what the backward pass needs. Each tensor has one map.
-struct ContrastState {
-  Tensor mean;
-  Tensor deviation;
-  Tensor inverse;  // 1 / max(deviation, floor)
-  Tensor average;
-  Tensor spare;
-  float floor = 0;
-};
 
 // v = x - w * x, then y = v / max(floor, sqrt(w * v²)), where the Gaussian w sums to 1 over space and maps. In place.
 void normalise_contrast(const format::ConvContrast& contrast, Tensor& maps, ContrastState& state);

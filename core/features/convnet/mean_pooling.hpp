@@ -6,8 +6,8 @@
 
 namespace midfea::convnet {
 
-// What is left of `input` after a convolution without padding and the pooling. It is empty if the input is too small.
-Shape stage_output(Shape input, int maps, int filter_size, int pool, int stride);
+// Where a square window fits in `input`, `step` apart and without padding. It is empty if the input is too small.
+Shape window_positions(Shape input, int maps, int window, int step);
 
 // The mean of each pool × pool square, `stride` apart. `sums` is scratch memory.
 void pool_means(const Tensor& input, int pool, int stride, Tensor& output, std::vector<float>& sums);

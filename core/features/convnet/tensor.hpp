@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 namespace midfea::convnet {
@@ -35,6 +36,8 @@ struct Tensor : Shape {
   Shape shape() const { return *this; }
   float* row(int map, int y = 0) { return values.data() + map * area() + static_cast<std::size_t>(y) * width; }
   const float* row(int map, int y = 0) const { return const_cast<Tensor*>(this)->row(map, y); }
+  std::span<float> map(int index) { return {row(index), area()}; }
+  std::span<const float> map(int index) const { return {row(index), area()}; }
 };
 
 }  // namespace midfea::convnet

@@ -19,7 +19,8 @@ struct FilterBank {
   std::vector<std::uint16_t> sources;  // for each map, the fan_in inputs that it reads, in rising order
   std::vector<float> weights;          // by map, then source, row and column
 
-  // Gaussian filters of unit length, and a random table that reads every input about equally often.
+  // Gaussian filters of unit length, and a random table that reads every input about equally often. Unless the
+  // table is dense, `inputs` and `fan_in` are multiples of table_run.
   static FilterBank random(int inputs, int maps, int fan_in, int size, Random& random);
 
   int kernel_area() const { return size * size; }
@@ -27,13 +28,14 @@ struct FilterBank {
   std::span<float> filter(int map) { return std::span(weights).subspan(map * filter_length(), filter_length()); }
   std::span<const float> filter(int map) const { return const_cast<FilterBank*>(this)->filter(map); }
   void normalise();
+  Shape output_shape(Shape input) const;
 };
 
 // output[k](y, x) = sum of filter k times the input's window at (y, x), without padding.
 void correlate(const FilterBank& bank, const Tensor& input, Tensor& output);
 
 // The adjoint of correlate(): the gradient of its input, and also the picture that a dictionary makes of a code.
-void convolve(const FilterBank& bank, const Tensor& output, Tensor& input);
+void convolve(const FilterBank& bank, const Tensor& output, Shape input_shape, Tensor& input);
 
 // Adds the gradient of correlate()'s weights, given the gradient of its output.
 void add_weight_gradient(const FilterBank& bank, const Tensor& input, const Tensor& output, std::span<float> gradient);

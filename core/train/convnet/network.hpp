@@ -39,18 +39,23 @@ struct Stage {
   Stage zeroed() const;
   // Filters, biases, gains and thresholds.
   std::vector<std::span<float>> parameters();
+  // After a step: shrinkage needs a positive beta and a threshold of zero or more.
+  void constrain();
   Shape output_shape(Shape input) const;
 };
 
 // What a forward pass leaves for the backward pass.
 struct StageTrace {
-  Tensor responses;   // of the filters
+  Tensor responses;   // of the filters, with their biases
   Tensor normalised;  // before pooling
   Tensor output;
   ContrastState contrast;
   Tensor gradient;
   std::vector<float> sums;
 };
+
+// The filters' responses, with their biases.
+void respond(const Stage& stage, const Tensor& input, Tensor& responses);
 
 const Tensor& forward(const Stage& stage, const Tensor& input, StageTrace& trace);
 
