@@ -37,9 +37,13 @@ function rewrite(page: string, name: string, markdown: string): void {
   );
 }
 
+const commandLine = () => parseArgs({ allowPositionals: true, options: { dry: { type: 'boolean' } } });
+
+export const isDryRun = () => commandLine().values.dry ?? false;
+
 /** Runs the sections that the command line names, prints each, and puts it in the page unless `--dry` is given. */
 export async function runSections(page: string, sections: Record<string, Section>): Promise<void> {
-  const { positionals, values } = parseArgs({ allowPositionals: true, options: { dry: { type: 'boolean' } } });
+  const { positionals } = commandLine();
   const known = Object.keys(sections);
   const usual = known.filter((name) => !sections[name]?.costly);
   const names = positionals.includes('all') ? known : positionals.length ? positionals : usual;
@@ -52,6 +56,6 @@ export async function runSections(page: string, sections: Record<string, Section
     const start = performance.now();
     const markdown = await section.measure();
     console.log(`\n## ${name} (took ${duration(performance.now() - start)})\n\n${markdown}`);
-    if (!values.dry) rewrite(page, name, markdown);
+    if (!isDryRun()) rewrite(page, name, markdown);
   }
 }

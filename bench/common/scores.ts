@@ -1,5 +1,6 @@
-import { mean, rollup } from 'd3-array';
+import { deviation, mean, rollup } from 'd3-array';
 import type { Picture } from './pictures.ts';
+import { percent } from './results-page.ts';
 
 export interface Answer {
   label: string;
@@ -25,4 +26,9 @@ export function score(pictures: Picture[], answers: Answer[]): Accuracy {
 /** The chance that a random positive scores above a random negative; a tie counts half. */
 export function auroc(positives: number[], negatives: number[]): number {
   return average(positives.flatMap((high) => negatives.map((low) => (Math.sign(high - low) + 1) / 2)));
+}
+
+/** As "mean ± standard deviation", in percent. */
+export function withSpread(fractions: number[]): string {
+  return `${percent(average(fractions))} ± ${percent(deviation(fractions) ?? 0)}`;
 }
