@@ -52,7 +52,8 @@ template <int taps>
       odd += simd::odd_unsigned(quad) * factors[t];
     });
     const Ints even = simd::as<Ints>(whole - (odd << 8) + Shorts(128));
-    simd::store(result + i, simd::as<Ints>(simd::odd_unsigned(even)) | (simd::as<Ints>(odd + Shorts(128)) & ~0x00ff00ff));
+    simd::store(result + i,
+                simd::as<Ints>(simd::odd_unsigned(even)) | (simd::as<Ints>(odd + Shorts(128)) & ~0x00ff00ff));
   };
   for (int i = 0; i + vector_bytes <= bytes; i += vector_bytes) blend_at(i);
   if (bytes % vector_bytes != 0) blend_at(bytes - vector_bytes);
@@ -86,7 +87,8 @@ void Resampler::plan(double start, double extent, int limit, int count, std::vec
 }
 
 // Returns whether every fourth byte of the source was 255.
-bool Resampler::blend(const std::uint8_t* first, std::size_t stride, const Taps& taps, int bytes, std::uint8_t* result) {
+bool Resampler::blend(const std::uint8_t* first, std::size_t stride, const Taps& taps, int bytes,
+                      std::uint8_t* result) {
   static constexpr decltype(&blend_lines<1>) kernels[most_taps] = {blend_lines<1>, blend_lines<2>, blend_lines<3>,
                                                                    blend_lines<4>, blend_lines<5>, blend_lines<6>,
                                                                    blend_lines<7>, blend_lines<8>};
@@ -171,7 +173,8 @@ void Resampler::resample(const ImageView& source, Region region, int width, int 
     }
     transpose(narrowed_.data(), result_width, band_rows, band_.data());
     for (int y = 0; y < rows; ++y) {
-      convert_to_rgb(source, &band_[y * result_width], width, &result.pixels[static_cast<std::size_t>(top + y) * width]);
+      convert_to_rgb(source, &band_[y * result_width], width,
+                     &result.pixels[static_cast<std::size_t>(top + y) * width]);
     }
   }
 }

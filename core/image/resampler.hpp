@@ -25,7 +25,8 @@ class Resampler {
   static void plan(double start, double extent, int limit, int count, std::vector<Taps>& taps);
   static bool blend(const std::uint8_t* first, std::size_t stride, const Taps& taps, int bytes, std::uint8_t* result);
   void blend_row(const ImageView& source, int left, int count, int y, std::uint32_t* result);
-  void blend_over_white(const std::uint8_t* first, std::size_t stride, const Taps& taps, int count, std::uint32_t* result);
+  void blend_over_white(const std::uint8_t* first, std::size_t stride, const Taps& taps, int count,
+                        std::uint32_t* result);
 
   std::vector<Taps> rows_, chroma_rows_, columns_;
   std::vector<std::uint8_t> line_;

@@ -2,43 +2,71 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 namespace midfea {
 namespace {
 
-// The four channels 16 bits apart, so that one multiplication weighs them all.
-std::uint64_t spread(std::uint32_t pixel) { return (pixel | std::uint64_t{pixel} << 24) & 0x00ff00ff00ff00ff; }
+// The Catmull-Rom value halfway between b and c, for each channel.
+[[gnu::noinline]] void interpolate(const std::uint32_t* a, const std::uint32_t* b, const std::uint32_t* c,
+                                   const std::uint32_t* d, int count, std::uint32_t* halfway) {
+  const auto bytes = [](const std::uint32_t* pixels) { return reinterpret_cast<const std::uint8_t*>(pixels); };
+  auto* __restrict result = reinterpret_cast<std::uint8_t*>(halfway);
+  for (int i = 0; i < 4 * count; ++i) {
+    const auto sum = static_cast<std::int16_t>(9 * (bytes(b)[i] + bytes(c)[i]) - bytes(a)[i] - bytes(d)[i] + 8);
+    result[i] = static_cast<std::uint8_t>(std::min<std::int16_t>(std::max<std::int16_t>(sum >> 4, 0), 255));
+  }
+}
 
-std::uint64_t mix(std::uint64_t a, std::uint64_t b, std::uint32_t share) {
-  return (a * (256 - share) + b * share + 0x0080008000800080) >> 8 & 0x00ff00ff00ff00ff;
+[[gnu::noinline]] void sample_row(const Image& source, int x, int y, int step_x, int step_y, int count,
+                                  std::uint32_t* __restrict row) {
+  const int width = source.width, last_x = width - 1, last_y = source.height - 1;
+  const auto reflect = [](int at, int last) { return std::max(last - std::abs(last - std::abs(at)), 0); };
+  for (int i = 0; i < count; ++i) {
+    row[i] = reflect((y + i * step_y) >> 12, last_y) * width + reflect((x + i * step_x) >> 12, last_x);
+  }
+  const std::uint32_t* pixels = source.pixels.data();
+  for (int i = 0; i < count; ++i) row[i] = pixels[row[i]];
 }
 
 }  // namespace
 
-void warp_image(const Image& source, const Warp& warp, Image& result) {
-  const int width = source.width, height = source.height;
-  result.resize(width, height);
-  // The half-angle form needs no trigonometry, whose last bit differs between targets.
-  const double tilt = warp.tilt, scale = 65536 / ((1 + tilt * tilt) * warp.zoom);
+Warper::Warper(const Image& source) : width_(source.width), height_(source.height) {
+  doubled_.resize(2 * width_ - 1, 2 * height_ - 1);
+  const auto even_row = [&](int y) { return &doubled_.pixels[std::clamp(y, 0, height_ - 1) * 2 * doubled_.width]; };
+  std::vector<std::uint32_t> padded(width_ + 3), halfway(width_);
+  for (int y = 0; y < height_; ++y) {
+    const std::uint32_t* row = &source.pixels[y * width_];
+    std::copy_n(row, width_, padded.begin() + 1);
+    padded[0] = row[0];
+    padded[width_ + 1] = padded[width_ + 2] = row[width_ - 1];
+    interpolate(padded.data(), &padded[1], &padded[2], &padded[3], width_, halfway.data());
+    std::uint32_t* wide = even_row(y);
+    for (int x = 0; x + 1 < width_; ++x) {
+      wide[2 * x] = row[x];
+      wide[2 * x + 1] = halfway[x];
+    }
+    wide[2 * width_ - 2] = row[width_ - 1];
+  }
+  for (int y = 0; y + 1 < height_; ++y) {
+    interpolate(even_row(y - 1), even_row(y), even_row(y + 1), even_row(y + 2), doubled_.width,
+                even_row(y) + doubled_.width);
+  }
+}
+
+void Warper::warp(const Warp& warp, Image& result) const {
+  result.resize(width_, height_);
+  // Positions are in 4,096ths of a doubled pixel. The half-angle form needs no trigonometry, whose last bit differs
+  // between targets.
+  const double tilt = warp.tilt, scale = 2 * 4096 / ((1 + tilt * tilt) * warp.zoom);
   const double cosine = (1 - tilt * tilt) * scale, sine = 2 * tilt * scale;
   const double across = (warp.mirror ? -1 : 1) / static_cast<double>(warp.stretch);
-  const std::int64_t step_x = std::llrint(cosine * across), step_y = std::llrint(sine);
-  const std::int64_t last_x = (width - 1) * 65536LL, last_y = (height - 1) * 65536LL;
-  for (int y = 0; y < height; ++y) {
-    const double u = -(width - 1) / 2.0 - warp.shift_x * width, v = y - (height - 1) / 2.0 - warp.shift_y * height;
-    std::int64_t from_x = last_x / 2 + std::llrint((cosine * u - sine * v) * across);
-    std::int64_t from_y = last_y / 2 + std::llrint(sine * u + cosine * v);
-    std::uint32_t* row = &result.pixels[static_cast<std::size_t>(y) * width];
-    for (int x = 0; x < width; ++x, from_x += step_x, from_y += step_y) {
-      const auto at_x = static_cast<std::uint32_t>(std::clamp<std::int64_t>(from_x, 0, last_x) >> 8);
-      const auto at_y = static_cast<std::uint32_t>(std::clamp<std::int64_t>(from_y, 0, last_y) >> 8);
-      const std::uint32_t share_x = at_x & 255, share_y = at_y & 255, right = share_x != 0 ? 1 : 0;
-      const std::uint32_t* top = &source.pixels[(at_y >> 8) * width + (at_x >> 8)];
-      const std::uint32_t* bottom = top + (share_y != 0 ? width : 0);
-      const std::uint64_t mixed = mix(mix(spread(top[0]), spread(top[right]), share_x),
-                                      mix(spread(bottom[0]), spread(bottom[right]), share_x), share_y);
-      row[x] = static_cast<std::uint32_t>(mixed | mixed >> 24);
-    }
+  const auto whole = [](double value) { return static_cast<int>(std::lrint(value)); };
+  for (int y = 0; y < height_; ++y) {
+    const double u = -(width_ - 1) / 2.0 - warp.shift_x * width_, v = y - (height_ - 1) / 2.0 - warp.shift_y * height_;
+    sample_row(doubled_, doubled_.width * 2048 + whole((cosine * u - sine * v) * across),
+               doubled_.height * 2048 + whole(sine * u + cosine * v), whole(cosine * across), whole(sine), width_,
+               &result.pixels[y * width_]);
   }
 }
 

@@ -14,7 +14,19 @@ struct Warp {
   bool mirror = false;
 };
 
-// Interpolates bilinearly into a picture of the same size. Edge pixels repeat into whatever is uncovered.
-void warp_image(const Image& source, const Warp& warp, Image& result);
+// Makes moved copies of one picture. Bilinear interpolation would blur them, and a classifier would learn that, so the
+// picture is doubled once with a cubic kernel and each copy takes the nearest pixels of that.
+class Warper {
+ public:
+  explicit Warper(const Image& source);
+
+  // The result has the source's size. What the movement uncovers is the source's reflection.
+  void warp(const Warp& warp, Image& result) const;
+
+ private:
+  int width_;
+  int height_;
+  Image doubled_;
+};
 
 }  // namespace midfea

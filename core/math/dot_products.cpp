@@ -62,4 +62,11 @@ void dot_products(std::span<const std::uint8_t* const> features, std::span<const
   dot_all<Sum>(features, weights, start, length, results);
 }
 
+std::int32_t zero_product(const std::int8_t* weights, int length) {
+  simd::ByteSum total;
+  for (int i = 0; i < length; i += simd::Bytes::size)
+    total.add(Ints(feature_zero * 0x01010101), simd::load(weights + i));
+  return xsimd::reduce_add(total.sum);
+}
+
 }  // namespace midfea

@@ -21,6 +21,19 @@ To as(From value) {
   return xsimd::bitwise_cast<typename To::value_type>(value);
 }
 
+// For work along one position's channels, which come in fours.
+using Four = xsimd::make_sized_batch_t<std::int32_t, 4>;
+inline Four load_four(const std::int32_t* memory) { return Four::load_unaligned(memory); }
+inline void store_four(std::int32_t* memory, Four value) { value.store_unaligned(memory); }
+
+// sums[i] += byte i of the lane
+inline void add_bytes(const std::int32_t* lane, std::int32_t* sums) {
+  using SixteenBytes = xsimd::batch<std::uint8_t, Four::arch_type>;
+  using EightShorts = xsimd::batch<std::uint16_t, Four::arch_type>;
+  const auto shorts = xsimd::zip_lo(as<SixteenBytes>(Four(*lane)), SixteenBytes(0));
+  store_four(sums, load_four(sums) + as<Four>(xsimd::zip_lo(as<EightShorts>(shorts), EightShorts(0))));
+}
+
 // Adding this to a float of magnitude under 2^22 leaves the nearest integer in its low bits. WebAssembly's own
 // conversion saturates, which costs eight instructions on x86.
 inline constexpr float rounder = 12582912.0F;

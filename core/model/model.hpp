@@ -9,9 +9,13 @@
 #include "core/features/extractor.hpp"
 #include "core/format/model_generated.h"
 #include "core/heads/head.hpp"
-#include "core/model/prediction.hpp"
 
 namespace midfea {
+
+struct Input {
+  ImageView image;                   // ignored by a model that was trained on a feature matrix
+  std::span<const float> embedding;  // for a model that needs one
+};
 
 // Scratch memory for one thread. It may serve any model, and allocates nothing once it has seen a frame's size.
 struct Workspace {

@@ -23,7 +23,7 @@ struct Report {
   int samples = 0;    // trained on
   int validated = 0;  // of those, how many the figures below come from
   Confusion confusion;
-  std::vector<Mistake> mistakes;  // the most confident first
+  std::vector<Mistake> mistakes;              // the most confident first
   std::optional<double> mean_absolute_error;  // regressors only
   // Whole sentences for the user: what could not be validated, and why.
   std::vector<std::string> warnings;

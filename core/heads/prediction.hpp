@@ -1,16 +1,8 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "core/image/image.hpp"
-
 namespace midfea {
-
-struct Input {
-  ImageView image;                   // ignored by a model that was trained on a feature matrix
-  std::span<const float> embedding;  // for a model that needs one
-};
 
 struct Prediction {
   int label = 0;               // the best class, as an index into the model's labels; 0 for a regressor

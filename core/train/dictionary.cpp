@@ -1,0 +1,81 @@
+#include "core/train/dictionary.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/features/extractor.hpp"
+#include "core/math/random.hpp"
+#include "core/train/shared_dictionary.hpp"
+#include "core/train/stream_learning.hpp"
+
+namespace midfea {
+namespace {
+
+format::FrontUnion front_of(const StreamRecipe& stream) {
+  format::FrontUnion front;
+  if (stream.front == StreamRecipe::Front::colour) {
+    front.Set(format::ColourCellsSpec());
+  } else {
+    front.Set(format::LightNormalisationSpec{.blur_passes = static_cast<std::uint8_t>(stream.light_passes),
+                                             .floor = stream.light_floor,
+                                             .gain = stream.light_gain});
+  }
+  return front;
+}
+
+Task<format::ModelSpec> assemble(const Recipe& recipe, const LabelledPictures& pictures, const Host& host) {
+  format::ModelSpec model;
+  model.recipe = recipe.name;
+  model.framing = std::make_unique<format::FramingSpec>(recipe.framing());
+  if (recipe.embedding) model.embedding = std::make_unique<format::OutsideEmbeddingSpec>(*recipe.embedding);
+  for (const StreamRecipe& stream : recipe.streams) {
+    if (recipe.dictionary == Recipe::Dictionary::shared) {
+      std::vector<format::StreamSpec> shared = shared_streams();
+      model.streams.push_back(std::move(*std::ranges::find(shared, stream.name, &format::StreamSpec::name)));
+    } else {
+      const std::uint64_t seed = Random(recipe.seed, model.streams.size()).next();
+      model.streams.push_back(co_await learn_stream(front_of(stream), stream, pictures.images, seed, host));
+    }
+  }
+  // A projection that would not shorten the features is left out.
+  if (recipe.projection && recipe.projected_size < padded_length(Extractor(model).blocks())) {
+    model.random_projection = std::make_unique<format::RandomProjectionSpec>(
+        format::RandomProjectionSpec{.seed = recipe.seed, .size = static_cast<std::uint32_t>(recipe.projected_size)});
+  }
+  co_return model;
+}
+
+}  // namespace
+
+void check_recipe(const Recipe& recipe) {
+  const auto refuse = [](const std::string& message) { throw Error(ErrorCode::bad_setting, message); };
+  if (recipe.streams.empty() && !recipe.embedding) refuse("Every stream is switched off. Leave at least one on.");
+  const std::vector<StreamRecipe> usual = Recipe::named("default").streams;
+  for (const StreamRecipe& stream : recipe.streams) {
+    const auto same_but_for_weight = [&](StreamRecipe other) {
+      other.weight = stream.weight;
+      return other == stream;
+    };
+    if (recipe.dictionary == Recipe::Dictionary::shared && std::ranges::none_of(usual, same_but_for_weight)) {
+      refuse("The shared dictionary fits only the default recipe's streams. Use dictionary=learned.");
+    }
+    if (count_bins(stream) > 16) refuse("The cells of " + stream.name + " need over 16 bins a side. Use, say, 1,2,4.");
+    if (stream.neighbours > stream.words) refuse("The stream " + stream.name + " has more neighbours than words.");
+  }
+}
+
+Task<format::ModelSpec> learn_dictionary(const Recipe& recipe, const LabelledPictures& pictures, const Host& host) {
+  try {
+    format::ModelSpec model = co_await assemble(recipe, pictures, host);
+    const Extractor check(model);
+    co_return model;
+  } catch (const Error& error) {
+    // The stages check their sizes as they would a file's, but here the settings are the cause.
+    if (error.code() != ErrorCode::bad_model) throw;
+    throw Error(
+        ErrorCode::bad_setting,
+        "These settings do not fit together. Use a larger picture or scale, or smaller filters, windows or codebooks.");
+  }
+}
+
+}  // namespace midfea

@@ -1,0 +1,103 @@
+#include "core/train/folds.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <numeric>
+
+#include "core/math/dot_products.hpp"
+#include "core/math/random.hpp"
+
+namespace midfea {
+float knob(const char* name, float fallback);
+namespace {
+
+constexpr int thumbnail_side = 32;
+// The correlation of thumbnails above which two pictures count as one.
+const float near_identical = knob("NEAR", 0.985F);
+// Each picture is compared with this many before it in its class, so that the time stays linear.
+constexpr std::size_t look_back = 500;
+
+class Groups {
+ public:
+  explicit Groups(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
+  int of(int sample) {
+    while (parents_[sample] != sample) sample = parents_[sample] = parents_[parents_[sample]];
+    return sample;
+  }
+  void join(int a, int b) { parents_[of(a)] = of(b); }
+
+ private:
+  std::vector<int> parents_;
+};
+
+void join_near_identical(std::span<const FoldSample> samples, const std::vector<int>& members, Groups& groups) {
+  constexpr int length = 2 * thumbnail_side * thumbnail_side;
+  std::vector<const std::uint8_t*> earlier;
+  std::array<std::int8_t, length> values{};
+  std::array<std::int32_t, look_back> products{};
+  for (const int member : members) {
+    const Features& thumbnail = *samples[member].thumbnail;
+    if (thumbnail.levels.empty()) return;
+    std::ranges::transform(thumbnail.levels, values.begin(), [](int level) { return level - feature_zero; });
+    const std::size_t count = std::min(earlier.size(), look_back), first = earlier.size() - count;
+    dot_products(std::span(earlier).last(count), std::array<const std::int8_t*, 1>{values.data()}, 0, length,
+                 products.data());
+    const std::int32_t zero = zero_product(values.data(), length);
+    for (std::size_t i = 0; i < count; ++i) {
+      const int other = members[first + i];
+      const float scale = thumbnail.scales[0] * samples[other].thumbnail->scales[0];
+      if (centred(products[i], zero) * scale > near_identical) groups.join(member, other);
+    }
+    earlier.push_back(thumbnail.levels.data());
+  }
+}
+
+}  // namespace
+
+Features make_thumbnail(const Image& picture, Resampler& resampler) {
+  Image tiny;
+  const Region whole{0, 0, static_cast<float>(picture.width), static_cast<float>(picture.height)};
+  resampler.resample(picture.view(), whole, thumbnail_side, thumbnail_side, tiny);
+  std::vector<float> values;
+  for (const int channel : {0, 1}) {
+    float mean = 0;
+    for (const std::uint32_t pixel : tiny.pixels) mean += values.emplace_back(pixel >> (8 * channel) & 255);
+    mean /= static_cast<float>(tiny.pixels.size());
+    for (float& value : std::span(values).last(tiny.pixels.size())) value -= mean;
+  }
+  Features thumbnail{.levels = std::vector<std::uint8_t>(values.size())};
+  quantise_levels(values, thumbnail.levels.data());
+  measure_blocks(std::array{Block{.size = static_cast<int>(values.size())}}, thumbnail);
+  return thumbnail;
+}
+
+std::vector<Placement> place_in_folds(std::span<const FoldSample> samples, int kinds, std::uint64_t seed) {
+  Groups groups(samples.size());
+  std::vector<std::vector<int>> classes(kinds);
+  std::map<std::pair<int, std::int64_t>, int> bursts;
+  for (int i = 0; i < samples.size(); ++i) {
+    classes[samples[i].kind].push_back(i);
+    if (const auto burst = samples[i].burst)
+      groups.join(i, bursts.try_emplace({samples[i].kind, *burst}, i).first->second);
+  }
+
+  std::vector<Placement> placements(samples.size());
+  Random random(seed);
+  for (int kind = 0; kind < kinds; ++kind) {
+    const std::vector<int>& members = classes[kind];
+    join_near_identical(samples, members, groups);
+    std::vector<int> roots;
+    std::ranges::copy_if(members, std::back_inserter(roots), [&](int member) { return groups.of(member) == member; });
+    random.shuffle(roots);
+    for (int i = 0; i < roots.size(); ++i) placements[roots[i]] = {(i + kind * fold_count) % part_count, true};
+    const auto count = static_cast<int>(members.size());
+    for (int i = 0; i < count; ++i) {
+      const Placement stretch{count > 1 ? i * std::min(fold_count, count) / count : -1, false};
+      placements[members[i]] = roots.size() > 1 ? placements[groups.of(members[i])] : stretch;
+    }
+  }
+  return placements;
+}
+
+}  // namespace midfea

@@ -1,0 +1,141 @@
+#include "core/train/head_training.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/train/dual_descent.hpp"
+#include "core/train/feature_space.hpp"
+#include "core/train/neuron_selectivity.hpp"
+
+namespace midfea {
+float knob(const char* name, float fallback);
+namespace {
+
+using Eigen::placeholders::all;
+
+struct NeuronHead {
+  Affine encoder;
+  Matrix decoder;
+  std::vector<std::uint16_t> classes;
+  Affine linear;
+
+  Matrix outputs(const Matrix& inputs) const {
+    return linear.apply((1 / (1 + (-encoder.apply(inputs).array()).min(60).exp())).matrix());
+  }
+};
+
+HeadInputs subset(const HeadInputs& inputs, const std::vector<int>& positions) {
+  return {pick(inputs.examples, positions), inputs.held_out(all, positions), inputs.seen(all, positions)};
+}
+
+// A linear SVM that is regularised towards `prior`, not towards zero.
+Affine fit_svm(Affine prior, const Matrix& inputs, const TrainingSet& set, const Examples& examples) {
+  const float scale = 1 / (inputs.colwise().squaredNorm().mean() + 1e-9F);
+  const Matrix gram = scale * transposed_times(inputs, inputs);
+  const auto samples = static_cast<float>(std::ranges::count(examples, 0, &Example::copy));
+  const float cost = knob("HC", 0.01F) * samples / static_cast<float>(examples.size());
+  DualProblem problem(Loss::squared_hinge, set.targets(examples), cost * set.balance(examples));
+  problem.scores = prior.apply(inputs).transpose();
+  Random random(0);
+  for (int sweep = 0; sweep < 10 && problem.sweep(gram, random) > dual_tolerance;) ++sweep;
+  prior.weights += scale * times(inputs, problem.duals).transpose();
+  return prior;
+}
+
+Task<NeuronHead> fit_neurons(const HeadInputs& inputs, int neurons, const TrainingSet& set, const Recipe& recipe,
+                             const Host& host) {
+  const Examples& examples = inputs.examples;
+  const Vector balance = set.balance(examples), mean = inputs.seen * balance / examples.size();
+  const float scale = 1 / ((inputs.seen.colwise() - mean).colwise().norm().mean() + 1e-3F);
+  std::vector<int> counts(set.kinds);
+  for (const Example& example : examples) ++counts[example.kind];
+  std::erase(counts, 0);
+  NeuronSolver solver(scale * (inputs.seen.colwise() - mean), counts, recipe.neurons, host);
+  solver.start(neurons, recipe.seed);
+  co_await solver.solve();
+
+  const Matrix weights = scale * solver.encoder.leftCols(mean.size());
+  NeuronHead head{{weights, solver.encoder.col(mean.size()) - weights * mean}, solver.decoder};
+  const Matrix activations = solver.encode(scale * (inputs.held_out.colwise() - mean));
+
+  // Each neuron votes for the class that it fires for.
+  Matrix usual = Matrix::Zero(set.kinds, neurons), learned = usual;
+  for (int i = 0; i < examples.size(); ++i) {
+    usual.row(examples[i].kind) += balance[i] * activations.col(i).transpose();
+    learned.row(examples[i].kind) += balance[i] * solver.activations.col(i).transpose();
+  }
+  learned += 1e-3F * usual;
+  Matrix votes = Matrix::Zero(set.kinds, neurons);
+  for (int j = 0; j < neurons; ++j) {
+    int kind = 0;
+    learned.col(j).maxCoeff(&kind);
+    head.classes.push_back(static_cast<std::uint16_t>(kind));
+    votes(kind, j) = 1;
+  }
+  if (set.is_regression()) {
+    head.linear = fit_regressor(activations, set, examples);
+    co_return head;
+  }
+  const Vector strengths = votes.cwiseProduct(usual).rowwise().sum() * set.kinds / examples.size();
+  const Vector evened = strengths.array() * knob("EV", 0.5F) + (strengths.mean() * (1 - knob("EV", 0.5F)) + 1e-6F);
+  head.linear = fit_svm({(2 / evened.array()).matrix().asDiagonal() * votes, -Vector::Ones(set.kinds)}, activations,
+                        set, examples);
+  calibrate(head.linear, activations, set, examples);
+  co_return head;
+}
+
+// Fits each candidate on some folds and scores it on the others.
+Task<int> choose_neurons(const HeadInputs& inputs, const TrainingSet& set, const Recipe& recipe, const Host& host) {
+  const NeuronRecipe& neurons = recipe.neurons;
+  if (neurons.total > 0) co_return neurons.total;
+  if (neurons.per_class > 0) co_return std::min(neurons.per_class * set.kinds, NeuronRecipe::most_neurons);
+  std::vector<int> fitting, checking;
+  for (int i = 0; i < inputs.examples.size(); ++i) {
+    const int part = inputs.examples[i].placement.part;
+    (part >= 0 && part % 3 == 1 ? checking : fitting).push_back(i);
+  }
+  int best = 2 * set.kinds;
+  // With many classes the search costs more than it has been seen to gain.
+  if (!recipe.adapt || set.kinds > 30 || checking.size() < 5 * set.kinds || fitting.size() < 5 * set.kinds)
+    co_return best;
+  const HeadInputs fitted = subset(inputs, fitting), checked = subset(inputs, checking);
+  float best_loss = INFINITY;
+  for (const int per_class : {2, 4, 8}) {
+    const NeuronHead head = co_await fit_neurons(fitted, per_class * set.kinds, set, recipe, host);
+    const float loss = mean_loss(head.outputs(checked.held_out), set, checked.examples);
+    if (loss > 0.97F * best_loss) break;
+    best_loss = loss;
+    best = per_class * set.kinds;
+  }
+  co_return best;
+}
+
+}  // namespace
+
+Task<> train_head(HeadInputs inputs, const TrainingSet& set, const Recipe& recipe, const Host& host,
+                  format::ModelSpec& model) {
+  if (inputs.seen.size() == 0) inputs.seen = inputs.held_out;
+  const int most = set.is_regression() ? 2000 : std::clamp(60 * set.kinds, 600, 4000);
+  std::vector<int> positions = even_subset(inputs.examples, set.kinds, std::max(most, 8 * set.kinds), recipe.seed);
+  std::ranges::stable_sort(positions, {}, [&](int i) { return inputs.examples[i].kind; });
+  inputs = subset(inputs, positions);
+
+  Affine linear{Matrix::Identity(set.kinds, set.kinds), Vector::Zero(set.kinds)};
+  if (recipe.neurons.enabled) {
+    const int neurons = co_await choose_neurons(inputs, set, recipe, host);
+    NeuronHead head = co_await fit_neurons(inputs, neurons, set, recipe, host);
+    model.neurons = std::make_unique<format::NeuronSelectivitySpec>();
+    model.neurons->encoder = quantise_layer(head.encoder.weights, head.encoder.biases);
+    model.neurons->decoder = quantise_layer(head.decoder, Vector::Zero(head.decoder.rows()));
+    model.neurons->classes = std::move(head.classes);
+    linear = std::move(head.linear);
+  } else if (set.is_regression()) {
+    linear = fit_regressor(inputs.held_out, set, inputs.examples);
+  } else {
+    calibrate(linear, inputs.held_out, set, inputs.examples);
+  }
+  model.linear = quantise_layer(linear.weights, linear.biases);
+}
+
+}  // namespace midfea

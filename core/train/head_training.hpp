@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/train/calibration.hpp"
+
+namespace midfea {
+
+// What the layers after the basis learn from: a column for each example.
+struct HeadInputs {
+  Examples examples;
+  Matrix held_out;  // as the basis would project an example that it had never seen
+  Matrix seen;      // what the NS layer learns from, if not those
+};
+
+// Fills in the model's NS layer, if the recipe has one, and its linear layer.
+Task<> train_head(HeadInputs inputs, const TrainingSet& set, const Recipe& recipe, const Host& host,
+                  format::ModelSpec& model);
+
+}  // namespace midfea

@@ -1,0 +1,73 @@
+#include "core/train/jitter.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace midfea {
+float knob(const char* name, float fallback);
+namespace {
+
+Warp random_movement(Random& random, float strength) {
+  const auto spread = [&](float range) { return random.uniform(-range, range) * strength; };
+  return {.tilt = spread(0.105F),
+          .zoom = 1 + spread(0.16F),
+          .stretch = 1 + spread(0.06F),
+          .shift_x = spread(0.08F),
+          .shift_y = spread(0.08F)};
+}
+
+// Gains are in 256ths: `gains` for each channel, times a shade that starts at `shade` and changes by `slope` a pixel.
+[[gnu::noinline]] void relight_row(std::uint32_t* row, int count, std::array<int, 3> gains, int shade, int slope,
+                                   int darkest) {
+  for (int x = 0; x < count; ++x) {
+    const int light = std::min(std::max((shade + x * slope) >> 8, darkest), 256);
+    const auto channel = [&](int c) {
+      return static_cast<std::uint32_t>(
+          std::min((static_cast<int>(row[x] >> (8 * c) & 255) * gains[c] * light + 32768) >> 16, 255));
+    };
+    row[x] = channel(0) | channel(1) << 8 | channel(2) << 16;
+  }
+}
+
+// Another exposure and white balance, and a shadow with a soft edge.
+void relight(Image& picture, Random& random, float strength, float shadow) {
+  const float root = 1 + random.uniform(-0.28F, 0.28F) * strength;
+  std::array<int, 3> gains{};
+  for (int& gain : gains) gain = static_cast<int>(256 * root * root * (1 + random.uniform(-0.12F, 0.12F) * strength));
+  const float depth = 1 - shadow * random.uniform(0.5F, 1);
+  const float steepness = 65536 * random.uniform(1, knob("STEEP", 6)) / static_cast<float>(picture.width);
+  const float across = random.uniform(-1, 1), down = (random.below(2) == 0 ? 1 : -1) * (1 - std::abs(across));
+  const float edge_x = picture.width * random.uniform(0.25F, 0.75F),
+              edge_y = picture.height * random.uniform(0.25F, 0.75F);
+  for (int y = 0; y < picture.height; ++y) {
+    const float shade = 32768 + steepness * (down * (static_cast<float>(y) - edge_y) - across * edge_x);
+    relight_row(&picture.pixels[y * picture.width], picture.width, gains, static_cast<int>(shade),
+                static_cast<int>(steepness * across), static_cast<int>(256 * depth * depth));
+  }
+}
+
+}  // namespace
+
+Jitter jitter_of_copy(int copy) {
+  static constexpr std::array cycle = {Jitter::moved, Jitter::relit, Jitter::mirrored, Jitter::moved, Jitter::moved};
+  return copy == 0 ? Jitter::none : cycle[(copy - 1) % cycle.size()];
+}
+
+Jitterer::Jitterer(const Image& picture, std::uint64_t seed) : warper_(picture), seed_(seed) {
+  for (std::size_t i = 0; i < picture.pixels.size(); i += 7)
+    seed_ = seed_ * 0x100000001b3 + (picture.pixels[i] & 0xffffff);
+}
+
+void Jitterer::make(int copy, Image& result) const {
+  const Jitter kind = jitter_of_copy(copy);
+  Random random(seed_, copy);
+  Warp warp = random_movement(random, kind == Jitter::relit ? knob("LM", 0.25F) : knob("JM", 1));
+  warp.mirror = kind == Jitter::mirrored;
+  warper_.warp(warp, result);
+  if (kind == Jitter::relit)
+    relight(result, random, knob("LP", 1), knob("LS", 0.9F));
+  else
+    relight(result, random, knob("JP", 0.5F), knob("JS", 0));
+}
+
+}  // namespace midfea

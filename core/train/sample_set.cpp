@@ -1,0 +1,162 @@
+#include "core/train/sample_set.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+#include "core/base/error.hpp"
+#include "core/base/limits.hpp"
+#include "core/train/dictionary.hpp"
+#include "core/train/folds.hpp"
+#include "core/train/jitter.hpp"
+
+namespace midfea {
+namespace {
+
+// Made while samples are still arriving. A set that stays small gets the rest when it is trained, which is quick.
+constexpr int early_copies = 2;
+constexpr std::size_t dictionary_pictures = 400;
+
+void check_target(const Target& target) {
+  if (const auto* number = std::get_if<double>(&target); number != nullptr && !(std::abs(*number) <= 1e100)) {
+    throw Error(ErrorCode::bad_data, "A target must be a finite number, no larger than 1e100.");
+  }
+  if (const auto* label = std::get_if<std::string>(&target); label != nullptr && label->size() > limits::label_bytes) {
+    throw Error(ErrorCode::too_large,
+                "A class name may have at most " + std::to_string(limits::label_bytes) + " bytes.");
+  }
+}
+
+}  // namespace
+
+SampleSet::SampleSet(Recipe recipe, Host host) : recipe_(std::move(recipe)), host_(std::move(host)) {
+  std::erase_if(recipe_.streams, [](const StreamRecipe& stream) { return !stream.enabled; });
+  check_recipe(recipe_);
+  scratch_.resize(std::max(host_.threads, 1));
+}
+
+SampleId SampleSet::add(Sample sample) {
+  if (entries_.size() >= limits::samples) {
+    throw Error(ErrorCode::too_large, "A model trains on at most " + std::to_string(limits::samples) + " samples.");
+  }
+  check_target(sample.target);
+  check_embedding(recipe_.embedding ? &*recipe_.embedding : nullptr, sample.embedding);
+  if (!recipe_.streams.empty() && !sample.picture) throw Error(ErrorCode::bad_data, "The sample has no picture.");
+  entries_[next_id_].sample = std::move(sample);
+  return next_id_++;
+}
+
+SampleSet::Entry& SampleSet::entry(SampleId id) {
+  const auto found = entries_.find(id);
+  if (found == entries_.end()) throw Error(ErrorCode::bad_data, "There is no sample " + std::to_string(id) + ".");
+  return found->second;
+}
+
+void SampleSet::remove(SampleId id) {
+  entry(id);
+  entries_.erase(id);
+}
+
+void SampleSet::retarget(SampleId id, Target target) {
+  check_target(target);
+  entry(id).sample.target = std::move(target);
+}
+
+int SampleSet::copies() const {
+  if (recipe_.streams.empty() || entries_.empty()) return 0;
+  return std::clamp(recipe_.jitter_rows / static_cast<int>(entries_.size()) - 1, 0, recipe_.jitter);
+}
+
+Task<> SampleSet::make_dictionary() {
+  LabelledPictures pictures;
+  if (recipe_.dictionary == Recipe::Dictionary::learned && !recipe_.streams.empty()) {
+    std::vector<Entry*> chosen;
+    for (auto& [id, entry] : entries_) chosen.push_back(&entry);
+    Random(recipe_.seed).shuffle(chosen);
+    // Past the first few hundred, only a dictionary that reads labels gains from more pictures.
+    const std::size_t wanted = recipe_.dictionary_reads_labels() ? chosen.size() : dictionary_pictures;
+    for (std::size_t done = 0; done < chosen.size() && pictures.images.size() < wanted;) {
+      std::vector<std::optional<Image>> loaded(std::min<std::size_t>(16, chosen.size() - done));
+      host_.parallel_for(loaded.size(), [&](std::size_t i) {
+        if (!chosen[done + i]->unreadable) loaded[i] = chosen[done + i]->sample.picture();
+      });
+      for (std::optional<Image>& picture : loaded) {
+        Entry& entry = *chosen[done++];
+        entry.unreadable = !picture;
+        if (picture) pictures.add(std::move(*picture), entry.sample.target);
+      }
+      co_yield Progress{"reading pictures",
+                        static_cast<float>(done) / static_cast<float>(std::min(wanted, chosen.size()))};
+    }
+    if (pictures.images.empty()) throw Error(ErrorCode::bad_data, "None of the pictures could be read.");
+  }
+  dictionary_ = co_await learn_dictionary(recipe_, pictures, host_);
+  extractor_ = std::make_unique<const Extractor>(dictionary_);
+}
+
+void SampleSet::extract(Entry& entry, int copies, ExtractorScratch& scratch) const {
+  const std::optional<Image> picture = extractor_->needs_picture() ? entry.sample.picture() : Image();
+  if (!picture) {
+    entry.unreadable = true;
+    entry.rows.clear();
+    return;
+  }
+  const auto add_row = [&](const Image& image) {
+    entry.rows.push_back(
+        std::make_shared<Features>(extractor_->extract_framed(image, entry.sample.embedding, scratch)));
+  };
+  if (entry.rows.empty()) {
+    add_row(*picture);
+    if (extractor_->needs_picture()) entry.thumbnail = make_thumbnail(*picture, scratch.resampler);
+  }
+  if (entry.rows.size() > copies) return;
+  const Jitterer jitterer(*picture, recipe_.seed);
+  while (entry.rows.size() <= copies) {
+    jitterer.make(static_cast<int>(entry.rows.size()), scratch.framed);
+    add_row(scratch.framed);
+  }
+}
+
+Task<> SampleSet::extract_missing(int copies) {
+  std::vector<Entry*> missing;
+  for (auto& [id, entry] : entries_) {
+    if (!entry.unreadable && (entry.rows.empty() || (entry.rows.size() <= copies && entry.sample.picture))) {
+      missing.push_back(&entry);
+    }
+  }
+  const std::size_t per_step = host_.threads > 1 ? 16 * scratch_.size() : 4;
+  for (std::size_t first = 0; first < missing.size(); first += per_step) {
+    const std::size_t end = std::min(first + per_step, missing.size());
+    std::atomic<std::size_t> next = first;
+    host_.parallel_for(scratch_.size(), [&](std::size_t worker) {
+      for (std::size_t i = next++; i < end; i = next++) extract(*missing[i], copies, scratch_[worker]);
+    });
+    // No copy of these will be made, and a loader may hold its whole picture.
+    for (std::size_t i = first; i < end && this->copies() == 0; ++i) {
+      missing[i]->sample.picture = nullptr;
+      missing[i]->sample.embedding = std::vector<float>();
+    }
+    co_yield Progress{"extracting features", static_cast<float>(end) / static_cast<float>(missing.size())};
+  }
+}
+
+Task<> SampleSet::prepare(bool in_full) {
+  if (entries_.empty()) co_return;
+  if (!extractor_) co_await make_dictionary();
+  const int most = copies();
+  co_await extract_missing(in_full ? most : std::min(most, early_copies));
+
+  std::vector<Row> rows;
+  for (auto& [id, entry] : entries_) {
+    entry.rows.resize(std::min<std::size_t>(entry.rows.size(), 1 + most));
+    rows.insert(rows.end(), entry.rows.begin(), entry.rows.end());
+  }
+  if (rows.size() > recipe_.gram_rows) {
+    similarities_.reset();
+    co_return;
+  }
+  if (!similarities_) similarities_ = std::make_unique<Similarities>(blocks());
+  co_await similarities_->cover(std::move(rows), in_full, host_);
+}
+
+}  // namespace midfea

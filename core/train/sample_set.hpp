@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "core/features/extractor.hpp"
+#include "core/train/recipe.hpp"
+#include "core/train/report.hpp"
+#include "core/train/sample.hpp"
+#include "core/train/similarities.hpp"
+
+namespace midfea {
+
+// The samples, and all that is computed from them without their labels. Its tasks may be dropped at any step.
+class SampleSet {
+ public:
+  struct Entry {
+    Sample sample;
+    std::vector<Row> rows;  // the picture's features, then its copies'; none if it could not be read
+    Features thumbnail;     // for finding near-identical pictures
+    bool unreadable = false;
+  };
+
+  SampleSet(Recipe recipe, Host host);
+
+  const Recipe& recipe() const { return recipe_; }
+  const Host& host() const { return host_; }
+  const std::map<SampleId, Entry>& entries() const { return entries_; }
+
+  SampleId add(Sample sample);
+  void remove(SampleId id);
+  void retarget(SampleId id, Target target);
+
+  // With `in_full` off, it leaves out work that further samples are likely to make useless.
+  Task<> prepare(bool in_full);
+
+  // These three need prepare() to have finished.
+  const format::ModelSpec& dictionary() const { return dictionary_; }
+  std::span<const Block> blocks() const { return extractor_->blocks(); }
+  // Null if the set is too large to train in its span.
+  const Similarities* similarities() const { return similarities_.get(); }
+
+ private:
+  Entry& entry(SampleId id);
+  int copies() const;
+  void extract(Entry& entry, int copies, ExtractorScratch& scratch) const;
+  Task<> make_dictionary();
+  Task<> extract_missing(int copies);
+
+  Recipe recipe_;
+  Host host_;
+  std::map<SampleId, Entry> entries_;
+  SampleId next_id_ = 1;
+  format::ModelSpec dictionary_;
+  std::unique_ptr<const Extractor> extractor_;
+  std::vector<ExtractorScratch> scratch_;
+  std::unique_ptr<Similarities> similarities_;
+};
+
+}  // namespace midfea

@@ -1,0 +1,13 @@
+find_package(Catch2 3 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp)
+add_executable(midfea_tests ${sources})
+target_link_libraries(midfea_tests PRIVATE midfea_train Catch2::Catch2WithMain)
+target_compile_definitions(midfea_tests PRIVATE MIDFEA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_test(NAME core COMMAND midfea_tests)
+
+foreach(part cli fuzz)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
