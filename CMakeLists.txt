@@ -11,6 +11,18 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(MIDFEA_TARGET_FLAGS "-march=native" CACHE STRING "Compiler flags that choose the instruction set")
 add_compile_options(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers)
 
+# Parsing Eigen, xsimd or FlatBuffers takes longer than compiling most files, so each folder is compiled as one.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+    cmake_path(GET path PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 add_subdirectory(core)
 if(EMSCRIPTEN)
   set(hosts wasm bench)

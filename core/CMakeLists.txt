@@ -40,3 +40,7 @@ file(GLOB_RECURSE training CONFIGURE_DEPENDS train/*.cpp)
 add_library(midfea_train STATIC ${training})
 target_compile_options(midfea_train PRIVATE -fno-math-errno)
 target_link_libraries(midfea_train PUBLIC midfea_core)
+
+compile_by_folder(midfea_core)
+compile_by_folder(midfea_train)
+set_source_files_properties(train/algebra.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

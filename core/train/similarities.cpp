@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t fresh_rows = 24;
 constexpr std::size_t rows_per_job = 32;
-// A slice of all the fresh rows stays in the cache while the old rows stream past.
-constexpr int slice = 4096;
+// This much of all the fresh rows stays in the cache while the old rows stream past.
+constexpr int cached_length = 4096;
 
 }  // namespace
 
@@ -57,8 +57,8 @@ void Similarities::append(std::span<const Row> fresh, const Host& host) {
     std::vector<std::int32_t> part(others.size() * count);
     for (std::size_t b = 0; b < blocks_.size(); ++b) {
       std::vector<std::uint32_t> sums(part.size());
-      for (int done = 0, size = blocks_[b].padded_size(); done < size; done += slice) {
-        dot_products(levels, weights, blocks_[b].offset + done, std::min(slice, size - done), part.data());
+      for (int done = 0, size = blocks_[b].padded_size(); done < size; done += cached_length) {
+        dot_products(levels, weights, blocks_[b].offset + done, std::min(cached_length, size - done), part.data());
         std::transform(part.begin(), part.end(), sums.begin(), sums.begin(), std::plus<std::uint32_t>());
       }
       for (std::size_t o = 0; o < others.size(); ++o) {
