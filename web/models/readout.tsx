@@ -1,0 +1,87 @@
+import type { Model, Prediction } from 'midfea';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { classStyle } from '../ui/colour.js';
+import { Meter } from '../ui/meter.js';
+import { percent } from '../ui/text.js';
+import type { PredictionSignal } from './use-model.js';
+
+interface ReadoutProps {
+  model: Model;
+  prediction: PredictionSignal;
+}
+
+const mostBars = 12;
+const settledMs = 900;
+const decimal = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+
+function answerOf({ unknown, value, label }: Prediction): string {
+  return unknown ? 'Unknown' : value === undefined ? label : decimal.format(value);
+}
+
+/** Tells a screen reader the answer once it has stood for a moment. */
+function Announcement({ answer }: { answer: string }) {
+  const [settled, setSettled] = useState('');
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(answer), settledMs);
+    return () => clearTimeout(timer);
+  }, [answer]);
+  return (
+    <span class="visually-hidden" role="status">
+      {settled}
+    </span>
+  );
+}
+
+/** A running average, because single frames jitter too much to read. */
+export function FrameTime({ milliseconds }: { milliseconds: number }) {
+  const average = useRef(milliseconds);
+  average.current += (milliseconds - average.current) * 0.1;
+  return <span class="chip frame-time figure">{average.current.toFixed(1)} ms a frame</span>;
+}
+
+/** The viewfinder's caption: the answer, and how long it took. */
+export function Verdict({ model, prediction: { value: prediction } }: ReadoutProps) {
+  if (!prediction) return null;
+  const answer = answerOf(prediction);
+  const named = !prediction.unknown && model.kind === 'classifier';
+  return (
+    <>
+      <span class="chip verdict" data-unknown={prediction.unknown || undefined}>
+        {named && <span class="swatch" style={classStyle(model.labels.indexOf(prediction.label))} />}
+        <bdi data-testid="answer">{answer}</bdi>
+        {named && <span class="figure">{percent(prediction.confidence)}</span>}
+      </span>
+      <FrameTime milliseconds={prediction.milliseconds} />
+      <Announcement answer={answer} />
+    </>
+  );
+}
+
+function remarkOn(model: Model, prediction: Prediction | undefined): string {
+  if (!prediction) return 'Turn on the camera or try a picture.';
+  if (prediction.unknown) return 'Unknown: this is unlike what the model was taught.';
+  if (model.kind === 'regressor') return `This model answers with a number: ${answerOf(prediction)}.`;
+  if (model.labels.length > mostBars) return `The likeliest ${mostBars} of ${model.labels.length} classes.`;
+  return 'This looks like something the model was taught.';
+}
+
+export function ConfidenceBars({ model, prediction: { value: prediction } }: ReadoutProps) {
+  const rows = model.labels.map((label, index) => ({ label, index, score: prediction?.scores[label] ?? null }));
+  if (rows.length > mostBars) rows.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).splice(mostBars);
+  return (
+    <>
+      <ul class="meters" aria-label="Confidence" data-unknown={prediction?.unknown || undefined}>
+        {rows.map(({ label, index, score }) => (
+          <Meter
+            key={index}
+            label={label}
+            value={score}
+            classIndex={index}
+            leading={label === prediction?.label && !prediction.unknown}
+          />
+        ))}
+      </ul>
+      <p class="hint">{remarkOn(model, prediction)}</p>
+    </>
+  );
+}

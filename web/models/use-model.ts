@@ -1,0 +1,49 @@
+import { useSignal, type ReadonlySignal } from '@preact/signals';
+import { loadModel, type LivePrediction, type Model } from 'midfea';
+import { useEffect, useState } from 'preact/hooks';
+import { useFrame } from '../camera/use-frame.js';
+import { messageOf } from '../ui/text.js';
+
+/** Keeps a model file loaded for as long as the component shows it. */
+export function useModel(file: URL | Blob | undefined): { model?: Model; error?: string } {
+  const [state, setState] = useState<{ file: URL | Blob; model?: Model; error?: string }>();
+  useEffect(() => {
+    if (!file) return;
+    let wanted = true;
+    const loading = loadModel(file).then(
+      (model) => ({ file, model }),
+      (error: unknown) => ({ file, model: undefined, error: messageOf(error) }),
+    );
+    void loading.then((result) => wanted && setState(result));
+    return () => {
+      wanted = false;
+      setState(undefined);
+      void loading.then(({ model }) => model?.dispose());
+    };
+  }, [file]);
+  return state && state.file === file ? state : {};
+}
+
+export type PredictionSignal = ReadonlySignal<LivePrediction | undefined>;
+
+/** The model's answer for the current frame. As a signal, it redraws only the components that read it. */
+export function usePrediction(model: Model | undefined): PredictionSignal {
+  const prediction = useSignal<LivePrediction>();
+  useFrame(
+    async (frame, ended) => {
+      if (!model) return;
+      ended.addEventListener('abort', () => (prediction.value = undefined));
+      if (frame.live) {
+        for await (const next of model.watch(frame.source, { signal: ended })) {
+          if (!ended.aborted) prediction.value = next;
+        }
+        return;
+      }
+      const start = performance.now();
+      const answer = await model.predict(frame.source);
+      if (!ended.aborted) prediction.value = { ...answer, milliseconds: performance.now() - start };
+    },
+    [model],
+  );
+  return prediction;
+}

@@ -1,0 +1,60 @@
+import { useComputed } from '@preact/signals';
+import { useEffect, useRef } from 'preact/hooks';
+import { IconButton } from '../ui/controls.js';
+import { activity } from './project/activity.js';
+import { handsFree, record } from './project/record.js';
+
+const isPressKey = ({ key }: KeyboardEvent) => key === ' ' || key === 'Enter';
+
+export function RecordButtons({ classId }: { classId: number }) {
+  const recording = useComputed(() => activity.value?.classId === classId).value;
+  const holding = useRef(false);
+  const stop = () => activity.value?.classId === classId && activity.value.stop();
+  const press = () => {
+    holding.current = true;
+    if (!recording) void record(classId, 'held');
+  };
+  const release = () => {
+    if (holding.current) stop();
+    holding.current = false;
+  };
+  const toggleHandsFree = () => (recording ? stop() : void record(classId, 'hands-free'));
+  useEffect(() => () => void stop(), []);
+
+  return (
+    <>
+      <button
+        class="button record grow"
+        data-recording={recording || undefined}
+        onPointerDown={(event) => {
+          if (event.button !== 0) return;
+          event.currentTarget.setPointerCapture(event.pointerId);
+          press();
+        }}
+        onLostPointerCapture={release}
+        onKeyDown={(event) => {
+          if (!isPressKey(event)) return;
+          event.preventDefault();
+          if (!event.repeat) press();
+        }}
+        onKeyUp={(event) => {
+          if (!isPressKey(event)) return;
+          event.preventDefault();
+          release();
+        }}
+        onBlur={release}
+        // Screen readers and voice control click without holding.
+        onClick={(event) => event.detail === 0 && toggleHandsFree()}
+        onContextMenu={(event) => event.preventDefault()}
+      >
+        <span class="dot" />
+        {recording ? 'Recording…' : 'Hold to record'}
+      </button>
+      <IconButton
+        icon={recording ? 'close' : 'timer'}
+        label={recording ? 'Stop recording' : `Record hands-free, in ${handsFree.countdownSeconds} seconds`}
+        onClick={toggleHandsFree}
+      />
+    </>
+  );
+}
