@@ -128,7 +128,7 @@ export function Viewfinder({ mirrored, children, caption, controls }: Viewfinder
         <FileButton icon="picture" accept="image/*" onFiles={showFirst}>
           Try a picture
         </FileButton>
-        {controls}
+        {controls && <div class="toolbar">{controls}</div>}
       </div>
     </>
   );

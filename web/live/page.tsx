@@ -32,7 +32,7 @@ export default function LivePage() {
     >
       <ModelPicker error={error} />
       {!error && (
-        <section class="panel" aria-labelledby="confidence-heading" aria-busy={!model}>
+        <section class="panel readout" aria-labelledby="confidence-heading" aria-busy={!model}>
           <h2 id="confidence-heading">{model?.kind === 'regressor' ? 'Answer' : 'Confidence'}</h2>
           {model ? <ConfidenceBars model={model} prediction={prediction} /> : <p class="hint">Loading the model…</p>}
         </section>

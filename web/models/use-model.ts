@@ -10,18 +10,15 @@ export function useModel(file: URL | Blob | undefined): { model?: Model; error?:
   useEffect(() => {
     if (!file) return;
     let wanted = true;
-    const loading = loadModel(file).then(
-      (model) => ({ file, model }),
-      (error: unknown) => ({ file, model: undefined, error: messageOf(error) }),
+    loadModel(file).then(
+      (model) => (wanted ? setState({ file, model }) : model.dispose()),
+      (error: unknown) => wanted && setState({ file, error: messageOf(error) }),
     );
-    void loading.then((result) => wanted && setState(result));
-    return () => {
-      wanted = false;
-      setState(undefined);
-      void loading.then(({ model }) => model?.dispose());
-    };
+    return () => void (wanted = false);
   }, [file]);
-  return state && state.file === file ? state : {};
+  useEffect(() => () => state?.model?.dispose(), [state]);
+  // A local file loads in a moment, so the model before it stays until then and the page does not jump.
+  return state && (state.file === file || file instanceof Blob) ? state : {};
 }
 
 export type PredictionSignal = ReadonlySignal<LivePrediction | undefined>;

@@ -34,6 +34,7 @@ const publishEveryMs = 200;
 export class SavedMap<T extends Saveable> {
   readonly entries = signal<ReadonlyMap<string, T>>(new Map());
   readonly loaded = signal(false);
+  readonly loading: Promise<void>;
   readonly saving = signal(false);
   /** Why the last attempt to read or write failed. */
   readonly failure = signal<Error>();
@@ -50,7 +51,8 @@ export class SavedMap<T extends Saveable> {
     addEventListener('beforeunload', (event) => {
       if (this.#unsaved.size > 0) event.preventDefault();
     });
-    void this.#enqueue(async () => this.#read((await (await database()).getAllKeys(store)) as string[])).then(() => {
+    const readAll = async () => this.#read((await (await database()).getAllKeys(store)) as string[]);
+    this.loading = this.#enqueue(readAll).then(() => {
       this.loaded.value = true;
     });
   }

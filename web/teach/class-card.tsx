@@ -72,16 +72,16 @@ export function ClassCard({ of, index, isNew, onDelete }: ClassCardProps) {
         <span class="figure tally">{count(of.samples.length, 'picture')}</span>
         <IconButton icon="trash" label="Delete class" onClick={onDelete} />
       </div>
-      {of.samples.length > 0 ? (
-        <SampleStrip of={of} onEmptied={focusRecord} />
-      ) : (
-        <p class="placeholder">Record, or drop pictures here</p>
-      )}
       <div class="toolbar">
         <RecordButtons classId={of.id} />
         <FileButton icon="picture" label="Add pictures" pick="files" accept="image/*,.zip" onFiles={add} />
         <FileButton icon="folder" label="Add a folder of pictures" pick="folder" onFiles={add} />
       </div>
+      {of.samples.length > 0 ? (
+        <SampleStrip of={of} onEmptied={focusRecord} />
+      ) : (
+        <p class="placeholder">or drop pictures here</p>
+      )}
     </section>
   );
 }

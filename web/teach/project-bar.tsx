@@ -23,7 +23,7 @@ function undoOnShortcut(event: KeyboardEvent): void {
 
 function SaveStatus() {
   const pictures = count(sampleCount.value, 'picture');
-  let text = `${pictures}, saved in this browser`;
+  let text = `${pictures}, saved locally`;
   if (stores.some(({ saving }) => saving.value)) text = `${pictures}, saving…`;
   if (storageFailure()) text = `${pictures}, not all saved`;
   return (
@@ -67,9 +67,15 @@ export function ProjectBar() {
         <FileButton icon="folder" pick="folder" label="Folder of class folders" onFiles={add}>
           Folder
         </FileButton>
-        <button class="button" disabled={isEmpty} onClick={() => void downloadProject()}>
+        <button
+          class="button"
+          aria-label="Download project"
+          title="Download project"
+          disabled={isEmpty}
+          onClick={() => void downloadProject()}
+        >
           <Icon name="download" />
-          Download project
+          Download
         </button>
       </div>
       <div class="toolbar">

@@ -4,17 +4,27 @@ import { IconButton } from '../ui/controls.js';
 import { activity } from './project/activity.js';
 import { handsFree, record } from './project/record.js';
 
+/** A finger that lands on the button may only mean to scroll. */
+const touchDelayMs = 200;
+
 const isPressKey = ({ key }: KeyboardEvent) => key === ' ' || key === 'Enter';
 
 export function RecordButtons({ classId }: { classId: number }) {
   const recording = useComputed(() => activity.value?.classId === classId).value;
   const holding = useRef(false);
+  const touch = useRef<number | undefined>(undefined);
   const stop = () => activity.value?.classId === classId && activity.value.stop();
+  const forgetTouch = () => {
+    clearTimeout(touch.current);
+    touch.current = undefined;
+  };
   const press = () => {
+    forgetTouch();
     holding.current = true;
     if (!recording) void record(classId, 'held');
   };
   const release = () => {
+    forgetTouch();
     if (holding.current) stop();
     holding.current = false;
   };
@@ -29,8 +39,10 @@ export function RecordButtons({ classId }: { classId: number }) {
         onPointerDown={(event) => {
           if (event.button !== 0) return;
           event.currentTarget.setPointerCapture(event.pointerId);
-          press();
+          if (event.pointerType === 'touch') touch.current = window.setTimeout(press, touchDelayMs);
+          else press();
         }}
+        onPointerUp={() => touch.current !== undefined && press()}
         onLostPointerCapture={release}
         onKeyDown={(event) => {
           if (!isPressKey(event)) return;

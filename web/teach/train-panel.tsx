@@ -2,7 +2,6 @@ import { computed } from '@preact/signals';
 import { chosenId } from '../models/choice.js';
 import { keepTaught, taught } from '../models/taught.js';
 import { Callout } from '../ui/callout.js';
-import { notify } from '../ui/notices.js';
 import { count, messageOf } from '../ui/text.js';
 import { Progress } from './progress.js';
 import { activity, perform } from './project/activity.js';
@@ -27,7 +26,6 @@ function train(): Promise<void> {
     const model = await trainProject({ signal, onProgress: ({ phase, fraction }) => report(phase, fraction) });
     keepTaught(model);
     chosenId.value = 'taught';
-    notify('Your model is ready.');
     // Asks the browser not to clear the project when space runs low. Insecure pages cannot ask.
     if (isSecureContext) void navigator.storage.persist();
   });
@@ -40,7 +38,7 @@ export function TrainPanel() {
   let status = 'Ready to train.';
   if (model) status = 'The project has changed since this model was trained.';
   if (isCurrent)
-    status = `Trained on ${count(model.report.samples, 'picture')} in ${(model.milliseconds / 1000).toFixed(1)} s.`;
+    status = `Trained on ${count(model.report.samples, 'picture')} in ${(model.milliseconds / 1000).toFixed(2)} s.`;
   return (
     <div class="panel">
       {trainerFailure.value !== undefined && <Callout tone="error">{messageOf(trainerFailure.value)}</Callout>}
@@ -53,7 +51,7 @@ export function TrainPanel() {
         {model ? 'Train again' : 'Train'}
       </button>
       <Progress of={['training']} />
-      <p class="hint" id="train-status">
+      <p class="hint" id="train-status" aria-live="polite">
         {obstacle.value ?? status}
       </p>
     </div>

@@ -120,6 +120,7 @@ async function addSamples(projects: Project[], inverse: Change[], stopped: Abort
 export function importFiles(files: NamedFile[], classId?: number): Promise<void> {
   return perform({ kind: 'importing', text: 'Reading the files' }, async (stopped, report) => {
     skipped.value = [];
+    await store.loading;
     const projects = await read(files, classId === undefined ? undefined : findClass(classId)?.name);
     stopped.throwIfAborted();
     const before = sampleCount.value;

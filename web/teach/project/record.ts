@@ -1,6 +1,6 @@
 import { camera, closePicture, frame, startCamera } from '../../camera/feed.js';
 import { isPassing, pause } from '../../camera/use-frame.js';
-import { notify } from '../../ui/notices.js';
+import { complain, notify } from '../../ui/notices.js';
 import { count } from '../../ui/text.js';
 import { perform } from './activity.js';
 import { remember } from './edits.js';
@@ -16,7 +16,9 @@ export async function record(classId: number, mode: 'held' | 'hands-free'): Prom
   closePicture();
   if (!frame.value) {
     if (camera.value.status !== 'starting') await startCamera();
-    if (camera.value.status !== 'failed') notify('The camera is on. Press again to record.');
+    const state = camera.value;
+    if (state.status === 'failed') complain(`${state.problem.title}. ${state.problem.advice}`);
+    else notify('Press again to record, once you see the picture.');
     return;
   }
 
