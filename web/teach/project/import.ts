@@ -1,7 +1,8 @@
 import { signal } from '@preact/signals';
-import { limits, MidfeaError, readProject, type Project, type Skipped } from 'midfea/train';
+import { limits, MidfeaError, type Project, type Skipped } from 'midfea/train';
 import type { NamedFile } from '../../ui/files.js';
 import { count, messageOf } from '../../ui/text.js';
+import { unpack } from '../archive/client.js';
 import { perform, type Report } from './activity.js';
 import { announce } from './edits.js';
 import {
@@ -30,7 +31,7 @@ const undecodable = 'It is damaged, or not a picture that this browser can open.
 const isArchive = ({ path }: NamedFile) => /^[^/]+\.(zip|tm)$/i.test(path);
 
 /** What the files hold. Everything goes into one class if it is named, except an archive with classes of its own. */
-async function read(files: NamedFile[], into: string | undefined): Promise<Project[]> {
+async function read(files: NamedFile[], into: string | undefined, stopped: AbortSignal): Promise<Project[]> {
   const gather = (project: Project): Project =>
     into === undefined
       ? project
@@ -38,7 +39,7 @@ async function read(files: NamedFile[], into: string | undefined): Promise<Proje
 
   const projects: Project[] = [];
   for (const { file } of files.filter(isArchive)) {
-    const project = await readProject(file);
+    const project = await unpack(file, stopped);
     projects.push(project.classes.length === 1 ? gather(project) : project);
   }
   const loose = files.filter((file) => !isArchive(file));
@@ -46,9 +47,12 @@ async function read(files: NamedFile[], into: string | undefined): Promise<Proje
   if (into === undefined && loose.every(({ path }) => !path.includes('/'))) {
     throw new Error('Drop pictures on the class they belong to. A project is a .zip or .tm file, or a folder.');
   }
-  if (into === undefined) return [...projects, await readProject(loose)];
+  if (into === undefined) return [...projects, await unpack(loose, stopped)];
   // Under one folder, so that the package's rules about hidden and stray files apply.
-  const project = await readProject(loose.map(({ path, file }) => ({ path: `class/${path}`, file })));
+  const project = await unpack(
+    loose.map(({ path, file }) => ({ path: `class/${path}`, file })),
+    stopped,
+  );
   const asGiven = <T extends { path: string }>(item: T) => ({ ...item, path: item.path.replace(/^class\//, '') });
   return [
     ...projects,
@@ -121,8 +125,7 @@ export function importFiles(files: NamedFile[], classId?: number): Promise<void>
   return perform({ kind: 'importing', text: 'Reading the files' }, async (stopped, report) => {
     skipped.value = [];
     await store.loading;
-    const projects = await read(files, classId === undefined ? undefined : findClass(classId)?.name);
-    stopped.throwIfAborted();
+    const projects = await read(files, classId === undefined ? undefined : findClass(classId)?.name, stopped);
     const before = sampleCount.value;
     const inverse = store.apply(classChanges(projects));
     const mirrored = projects.some((project) => project.mirror);

@@ -101,11 +101,9 @@ export function trainProject(options: TrainOptions): Promise<TaughtModel> {
     await reconcile(project.classes, options);
     const started = await starting;
     const names = project.classes.map(({ name }) => name);
-    await Promise.all([
-      ...started.classes.filter((name) => !names.includes(name)).map((name) => started.removeClass(name)),
-      ...names.map((name, index) => started.addClass(name, index)),
-      started.setMirror(project.mirror),
-    ]);
+    for (const name of started.classes) if (!names.includes(name)) await started.removeClass(name);
+    for (const [index, name] of names.entries()) await started.addClass(name, index);
+    await started.setMirror(project.mirror);
 
     const model = await started.train(options);
     const file = new Blob([model.save()]);
