@@ -25,6 +25,10 @@ class Csv {
   const fs::path& path() const { return path_; }
   const std::vector<std::string>& header() const { return header_; }
   const std::vector<Row>& rows() const { return rows_; }
+  template <typename Predicate>
+  void keep_rows(Predicate keep) {
+    std::erase_if(rows_, [&](const Row& row) { return !keep(row); });
+  }
 
   std::optional<std::size_t> find_column(std::string_view name) const;
   // These throw for a missing column, and name the line of a cell that is empty or is not a number.

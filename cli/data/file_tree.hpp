@@ -10,6 +10,8 @@ namespace midfea::cli {
 struct TreeEntry {
   std::string name;  // from the root, with forward slashes; a folder's ends in one
   SourceFile file;
+
+  std::string top() const { return name.substr(0, name.find('/')); }
 };
 
 // Everything under a folder, in natural order. Litter is left out, and no folder is visited twice through a link.

@@ -105,12 +105,17 @@ VipsPicture open(const char* loader, std::span<const std::uint8_t> file, Options
 }
 
 // Only loaders of plain pictures. libvips would also run a PDF, SVG or PostScript file that is named like a photo.
-const char* find_loader(std::span<const std::uint8_t> file) {
-  for (const char* loader : {"jpegload_buffer", "pngload_buffer", "webpload_buffer", "gifload_buffer",
-                             "tiffload_buffer", "heifload_buffer", "jxlload_buffer", "ppmload_buffer"}) {
-    if (!file.empty() && vips_foreign_is_a_buffer(loader, file.data(), file.size())) return loader;
+std::string find_loader(std::span<const std::uint8_t> file) {
+  if (as_text(file).starts_with("BM")) {
+    load_vips_module("magick");
+    return "magickload_buffer";
   }
-  return as_text(file).starts_with("BM") ? "magickload_buffer" : nullptr;
+  for (const std::string format : {"jpeg", "png", "webp", "gif", "tiff", "ppm", "heif", "jxl"}) {
+    if (format == "heif" || format == "jxl") load_vips_module(format);
+    std::string loader = format + "load_buffer";
+    if (!file.empty() && vips_foreign_is_a_buffer(loader.c_str(), file.data(), file.size())) return loader;
+  }
+  return {};
 }
 
 Picture decode(const char* loader, std::span<const std::uint8_t> file, int needed_side) {
@@ -142,13 +147,13 @@ Picture decode(const char* loader, std::span<const std::uint8_t> file, int neede
 
 Picture decode_picture(std::span<const std::uint8_t> file, const std::string& name, int needed_side) {
   start_vips();
-  const char* loader = find_loader(file);
-  if (loader == nullptr) {
+  const std::string loader = find_loader(file);
+  if (loader.empty()) {
     const char* formats = " is not a JPEG, PNG, WebP, GIF, TIFF, BMP, HEIC, AVIF, JPEG XL or PNM picture.";
     throw Error(ErrorCode::bad_image, name + (file.empty() ? " is empty." : formats));
   }
   try {
-    return decode(loader, file, needed_side);
+    return decode(loader.c_str(), file, needed_side);
   } catch (const Damaged&) {
     throw Error(ErrorCode::bad_image, name + " is damaged or cut short, and cannot be decoded.");
   } catch (const Error& error) {

@@ -3,6 +3,7 @@
 #include <vips/vips.h>
 
 #include <memory>
+#include <string>
 
 namespace midfea::cli {
 
@@ -13,5 +14,8 @@ using VipsPicture = std::unique_ptr<VipsImage, Unreference>;
 
 // Starts libvips on first use: quiet, and with no cache or threads of its own, since pictures are handled in parallel.
 void start_vips();
+
+// Adds a format, such as "heif", that libvips keeps in a module.
+void load_vips_module(const std::string& name);
 
 }  // namespace midfea::cli

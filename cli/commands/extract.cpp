@@ -1,0 +1,113 @@
+#include <algorithm>
+#include <utility>
+
+#include "cli/commands/inference.hpp"
+#include "cli/data/label_table.hpp"
+#include "cli/system/console.hpp"
+#include "cli/system/output_file.hpp"
+#include "cli/system/text.hpp"
+#include "cli/system/threads.hpp"
+
+namespace midfea::cli {
+namespace {
+
+// The rows of X.csv. They keep all that the data knew, so that X.npy can be trained on, regressed and grouped.
+class RowDescriber {
+ public:
+  RowDescriber(const Dataset& data, const fs::path& table)
+      : folder_(fs::absolute(table).lexically_normal().parent_path()), has_pictures_(data.has_pictures) {
+    const Csv* last = nullptr;
+    for (const Item& item : data.items) {
+      if (!item.label.empty()) add_column("label");
+      if (item.value) add_column("value");
+      if (!item.burst.empty()) add_column("burst");
+      if (item.table && std::exchange(last, item.table.get()) != item.table.get()) {
+        for (const std::string& name : item.table->header()) add_column(name);
+      }
+    }
+  }
+
+  std::string header() const { return csv_line(columns_); }
+
+  std::string describe(const Item& item) const {
+    std::vector<std::string> cells{has_pictures_ ? path_from_table(item.file.path) : item.file.path};
+    for (std::size_t column = 1; column < columns_.size(); ++column) cells.push_back(cell(item, columns_[column]));
+    return csv_line(cells);
+  }
+
+ private:
+  void add_column(const std::string& name) {
+    if (!name.empty() && std::ranges::count(columns_, folded(name), folded) == 0) columns_.push_back(name);
+  }
+
+  // Relative where the pictures lie under the table's folder, so that the two can move together.
+  std::string path_from_table(const fs::path& path) const {
+    const fs::path whole = fs::absolute(path).lexically_normal();
+    const fs::path relative = whole.lexically_relative(folder_);
+    return *relative.begin() == ".." ? whole : relative;
+  }
+
+  static std::string cell(const Item& item, const std::string& column) {
+    if (column == "burst") return item.burst;
+    if (item.table) {
+      const std::optional<std::size_t> index = item.table->find_column(column);
+      return index ? item.table->rows()[item.table_row].cells[*index] : "";
+    }
+    if (column == "value" && item.value) return with_digits(*item.value, 15);
+    return column == "label" ? item.label : "";
+  }
+
+  fs::path folder_;
+  bool has_pictures_;
+  std::vector<std::string> columns_{"path"};
+};
+
+void check_outputs(const ExtractOptions& options, const fs::path& table) {
+  if (extension_of(options.output) != ".npy") {
+    throw Error(ErrorCode::bad_data, "The output's name must end in .npy: " + options.output.string() + " does not.");
+  }
+  check_output(options.output, options.inputs());
+  check_output(table, options.inputs());
+  if (fs::exists(table) && !fs::exists(options.output)) {
+    throw Error(ErrorCode::bad_data, "The rows would be described in " + table.string() +
+                                         ", which exists and belongs to no matrix. Choose another output name.");
+  }
+}
+
+}  // namespace
+
+void extract(const ExtractOptions& options) {
+  const fs::path table_path = row_table_path(options.output);
+  check_outputs(options, table_path);
+  const Model model = load_model(options.model);
+  const Dataset data = load_data_for(model, options, {.purpose = DataRequest::Purpose::features});
+  const RowDescriber describer(data, table_path);
+
+  OutputFile matrix(options.output);
+  OutputFile table(table_path);
+  matrix.write(npy_header(0, 0));
+  table.write(describer.header());
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  parallel_in_order("extracting features", data.items.size(), [&](std::size_t index) -> std::function<void()> {
+    std::string problem;
+    const std::optional<LoadedItem> loaded = load_item(model, data.items[index], problem);
+    if (!loaded) return [problem] { warn_skipped(problem); };
+    return [&, index, features = model.embed(loaded->input(), thread_workspace())] {
+      matrix.write({reinterpret_cast<const char*>(features.data()), features.size() * sizeof(float)});
+      table.write(describer.describe(data.items[index]));
+      columns = features.size();
+      ++rows;
+    };
+  });
+  if (rows == 0) throw Error(ErrorCode::bad_data, "None of the pictures could be read.");
+  matrix.rewrite_start(npy_header(rows, columns));
+  matrix.flush();
+  table.flush();
+  matrix.commit();
+  table.commit();
+  print("Saved " + counted(rows, "row") + " of " + counted(columns, "feature") + " in " +
+        printable(options.output.string()) + ", described by " + printable(table_path.string()) + ".\n");
+}
+
+}  // namespace midfea::cli
