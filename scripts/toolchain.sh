@@ -10,7 +10,7 @@ midfea_environment() {
   local list="$midfea_lists/$1.txt" prefix client
   prefix="$midfea_cache/$1-$(cksum <"$list" | cut -d' ' -f1)"
   if [ ! -e "$prefix/.complete" ]; then
-    client=$(type -P micromamba mamba conda | head -n 1) || true
+    client=$(type -P micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | head -n 1) || true
     if [ -z "$client" ]; then
       echo "midfea installs its compilers with micromamba, mamba or conda. Put one of them on PATH." >&2
       return 1
@@ -22,6 +22,18 @@ midfea_environment() {
     touch "$prefix/.complete"
   fi
   echo "$prefix"
+}
+
+# Configures preset $1 and builds it. Further arguments go to `cmake --build`.
+midfea_build() {
+  cmake --preset "$1" --log-level=WARNING >/dev/null && cmake --build "build/$1" "${@:2}"
+}
+
+# Installs the npm packages, unless that has been done since the lock file changed.
+midfea_install_packages() {
+  if [ package-lock.json -nt node_modules/.package-lock.json ]; then
+    npm ci --ignore-scripts --include=dev --no-audit --no-fund
+  fi
 }
 
 MIDFEA_NATIVE=$(midfea_environment native) || return 1

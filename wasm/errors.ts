@@ -13,7 +13,8 @@ export type ErrorCode =
   | 'FETCH_FAILED'
   | 'DISPOSED'
   | 'UNSUPPORTED'
-  | 'OUT_OF_MEMORY';
+  | 'OUT_OF_MEMORY'
+  | 'INTERNAL';
 
 /** Every refusal. Programs read `code`; the message names the cause and the cure. */
 export class MidfeaError extends Error {

@@ -9,6 +9,7 @@ export const limits = Object.freeze({
   samples: 20_000,
   /** An archive as it is and, again, its pictures once unpacked. */
   archiveBytes: 2 ** 31 - 1,
+  archiveFiles: 100_000,
   /** One unpacked file of an archive. */
   fileBytes: 2 ** 28,
 });

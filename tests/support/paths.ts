@@ -16,6 +16,6 @@ export interface Scratch extends Disposable {
 /** An empty folder outside the checkout. */
 export function scratchFolder(): Scratch {
   const path = mkdtempSync(join(tmpdir(), 'midfea-'));
-  const remove = () => rmSync(path, { recursive: true, force: true });
+  const remove = () => rmSync(path, { recursive: true, force: true, maxRetries: 5 });
   return { path, remove, [Symbol.dispose]: remove };
 }

@@ -53,3 +53,33 @@ export function drawClutter(seed: number, width = 160, height = 120): Picture {
     return [random() * 255, random() * 255, random() * 255];
   });
 }
+
+/** Pictures that no test trains on. The blends matter most: their scores are far from 0 and 1, so any difference shows. */
+export function probes(): Picture[] {
+  const plain = shapes.map((shape) => drawShape(shape, 100));
+  const blends = plain.map((picture, index) => {
+    const other = plain[(index + 1) % plain.length]!;
+    return { ...picture, data: picture.data.map((value, i) => (value + other.data[i]!) / 2) };
+  });
+  const sizes = [
+    drawShape('disc', 101, 640, 480),
+    drawShape('cross', 101, 53, 53),
+    drawShape('stripes', 101, 201, 333),
+  ];
+  return [...plain, ...blends, ...sizes, drawClutter(1), paint(1, 1, () => [200, 30, 30])];
+}
+
+/** Limited-range BT.601 planes, as a camera sends them. The sides must be even. */
+export function toI420({ data, width, height }: Picture): Uint8Array {
+  const area = width * height;
+  const planes = new Float32Array(area * 1.5);
+  for (let i = 0; i < area; i++) {
+    const [r, g, b] = [data[i * 4]!, data[i * 4 + 1]!, data[i * 4 + 2]!];
+    const luma = 0.299 * r + 0.587 * g + 0.114 * b;
+    const chroma = area + (Math.floor(i / width) >> 1) * (width / 2) + ((i % width) >> 1);
+    planes[i] = 16 + (luma * 219) / 255;
+    planes[chroma]! += (128 + (((b - luma) / 1.772) * 224) / 255) / 4;
+    planes[chroma + area / 4]! += (128 + (((r - luma) / 1.402) * 224) / 255) / 4;
+  }
+  return Uint8Array.from(planes, Math.round);
+}

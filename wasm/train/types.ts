@@ -139,7 +139,7 @@ export interface FolderEntry {
   file: Blob;
 }
 
-/** What `writeProject` needs. A picture's extension comes from its type or its first bytes. */
+/** What `writeProject` needs. */
 export interface ProjectContents {
   classes: readonly string[];
   samples: readonly { target: Target; burst?: number; picture: Blob }[];

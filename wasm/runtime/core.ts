@@ -1,0 +1,80 @@
+import type { MainModule } from '#core/predict.js';
+import { MidfeaError, type ErrorCode } from '../errors.js';
+import { fetchFile, isLocal, readBytes, type FileKind } from './files.js';
+
+/** What bindings/common.cpp gives every module. */
+export type Core = Pick<MainModule, 'takeFailure' | 'PixelFormat' | 'stagePicture' | 'seenRegion' | 'framePicture'>;
+
+/**
+ * Write each as `new URL('midfea/NAME.wasm', import.meta.url)`. Browsers and Node read that as a path inside dist/, and
+ * bundlers as one of this package's exports, which still resolves after Vite has moved the script to its own cache.
+ */
+export interface Binaries {
+  simd: URL;
+  relaxed: URL;
+}
+
+/** Asks the engine about a module whose one function takes the relaxed dot product of zero vectors. */
+function hasRelaxedSimd(): boolean {
+  const header = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 4, 1, 0x60, 0, 0, 3, 2, 1, 0];
+  const zeros = [0x41, 0, 0xfd, 0x0f];
+  const body = [0, ...zeros, ...zeros, ...zeros, 0xfd, 0x93, 0x02, 0x1a, 0x0b];
+  return WebAssembly.validate(new Uint8Array([...header, 10, body.length + 2, 1, body.length, ...body]));
+}
+
+export function chooseBinary({ simd, relaxed }: Binaries): URL {
+  return typeof WebAssembly === 'object' && hasRelaxedSimd() ? relaxed : simd;
+}
+
+const binaryFile: FileKind = { noun: 'WebAssembly binary', code: 'UNSUPPORTED', maxBytes: Infinity };
+
+async function fetchAndCompile(address: string | URL): Promise<WebAssembly.Module> {
+  if (!isLocal(address)) {
+    const response = await fetchFile(address, binaryFile);
+    if (response.headers.get('content-type') === 'application/wasm') return WebAssembly.compileStreaming(response);
+    return WebAssembly.compile(await response.arrayBuffer());
+  }
+  return WebAssembly.compile((await readBytes(address, binaryFile)) as BufferSource);
+}
+
+export async function compile(address: string | URL): Promise<WebAssembly.Module> {
+  try {
+    return await fetchAndCompile(address);
+  } catch (cause) {
+    if (cause instanceof MidfeaError) throw cause;
+    throw new MidfeaError(
+      'UNSUPPORTED',
+      `Could not compile ${String(address)}. midfea needs WebAssembly with SIMD (Chrome 95, Firefox 105, Safari 16.4, ` +
+        `Node 20), a server that has that file, and 'wasm-unsafe-eval' in any Content-Security-Policy. ${String(cause)}`,
+      { cause },
+    );
+  }
+}
+
+type Glue<Module> = (options: object) => Promise<Module>;
+
+export async function instantiate<Module>(glue: Glue<Module>, address: string | URL): Promise<Module> {
+  const binary = await compile(address);
+  return new Promise((resolve, reject) => {
+    const instantiateWasm = (imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) =>
+      void WebAssembly.instantiate(binary, imports).then(done, reject);
+    glue({ instantiateWasm }).then(resolve, reject);
+  });
+}
+
+/** Gives a function that starts the module on first use and then shares it. A failed start is tried again. */
+export function lazyCore<Module>(glue: Glue<Module>, binaries: () => Binaries): () => Promise<Module> {
+  let started: Promise<Module> | undefined;
+  return () =>
+    (started ??= instantiate(glue, chooseBinary(binaries())).catch((error: unknown) => {
+      started = undefined;
+      throw error;
+    }));
+}
+
+/** Wrap each call of a function that the bindings register as `guarded`: this throws what that function threw. */
+export function checked<Result>(core: Core, result: Result): Exclude<Result, null> {
+  const failure = core.takeFailure();
+  if (failure) throw new MidfeaError(failure.code as ErrorCode, failure.message as string);
+  return result as Exclude<Result, null>;
+}

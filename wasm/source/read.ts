@@ -1,0 +1,91 @@
+import { MidfeaError } from '../errors.js';
+import { kindOf } from '../runtime/files.js';
+import type { Pixels, Source } from '../types.js';
+import { decodeInBrowser, readThroughCanvas } from './canvas.js';
+import { fromPixels, type Picture } from './picture.js';
+import { hasPlainPlanes, reportsRotation, withPlanes } from './video-frame.js';
+
+export function hasFrame(video: HTMLVideoElement): boolean {
+  return video.readyState >= video.HAVE_CURRENT_DATA && video.videoWidth > 0 && video.videoHeight > 0;
+}
+
+export function checkVideoError({ error }: HTMLVideoElement): void {
+  if (error)
+    throw new MidfeaError('BAD_IMAGE', `The video cannot be played: check its address and format. ${error.message}`);
+}
+
+function currentFrame(video: HTMLVideoElement): VideoFrame | undefined {
+  try {
+    return reportsRotation() ? new VideoFrame(video) : undefined;
+  } catch {
+    return undefined; // The canvas either manages, or finds the reason.
+  }
+}
+
+async function readImage(image: HTMLImageElement): Promise<Picture> {
+  while (!image.complete) {
+    // A lazy image outside the viewport would never load, and decode() waits for ever in a hidden tab.
+    image.loading = 'eager';
+    const listening = new AbortController();
+    await new Promise((resolve) => {
+      for (const type of ['load', 'error']) image.addEventListener(type, resolve, { signal: listening.signal });
+    });
+    listening.abort();
+  }
+  if (image.naturalWidth === 0) {
+    const cause = image.currentSrc || image.src ? 'did not load. Check its address, format and CORS' : 'has no src';
+    throw new MidfeaError('BAD_IMAGE', `The image ${cause}.`);
+  }
+  return readThroughCanvas(image, image.naturalWidth, image.naturalHeight);
+}
+
+/**
+ * Reads a source as it is at this call, or as soon as it has loaded, and passes it to `use`, which must not keep the
+ * bytes. With `packed`, they are grey, RGB or RGBA, and never a video's own planes.
+ */
+export async function withPicture<Result>(
+  source: Source,
+  use: (picture: Picture) => Result,
+  packed = false,
+): Promise<Result> {
+  const kind = kindOf(source);
+  switch (kind) {
+    case 'HTMLVideoElement': {
+      const video = source as HTMLVideoElement;
+      checkVideoError(video);
+      if (!hasFrame(video)) {
+        throw new MidfeaError(
+          'NOT_READY',
+          'The video is not ready: it has no frame yet. Await video.play(), or use watch().',
+        );
+      }
+      const frame = packed ? undefined : currentFrame(video);
+      if (frame && hasPlainPlanes(frame)) return withPlanes(frame, use);
+      frame?.close();
+      return use(readThroughCanvas(video, video.videoWidth, video.videoHeight));
+    }
+    case 'VideoFrame': {
+      const frame = source as VideoFrame;
+      if (frame.codedWidth === 0)
+        throw new MidfeaError('BAD_IMAGE', 'The VideoFrame is closed. Close it after the call.');
+      if (!packed && hasPlainPlanes(frame)) return withPlanes(frame.clone(), use);
+      return use(readThroughCanvas(frame, frame.displayWidth, frame.displayHeight));
+    }
+    case 'HTMLCanvasElement':
+    case 'OffscreenCanvas':
+    case 'ImageBitmap': {
+      const drawing = source as ImageBitmap;
+      return use(readThroughCanvas(drawing, drawing.width, drawing.height));
+    }
+    case 'HTMLImageElement':
+      return use(await readImage(source as HTMLImageElement));
+    case 'Blob':
+    case 'File':
+      return use(await decodeInBrowser(source as Blob));
+  }
+  if ((source as Partial<Pixels> | undefined)?.data) return use(fromPixels(source as Pixels));
+  throw new MidfeaError(
+    'BAD_IMAGE',
+    `A source is a video, an image, a canvas, an ImageBitmap, a VideoFrame, a Blob or { data, width, height }, not ${kind}.`,
+  );
+}

@@ -1,0 +1,228 @@
+import type { MainModule } from '#core/predict.js';
+import { checkEmbedding, copyAsRgba, runEmbedding } from '../embedding.js';
+import type { MidfeaError } from '../errors.js';
+import { LoadedModel } from '../model.js';
+import { archiveFile, nameOf, pictureFile } from '../project/files.js';
+import { checked, chooseBinary } from '../runtime/core.js';
+import { isBlob, readBytes } from '../runtime/files.js';
+import { disposeSymbol, Owned } from '../runtime/owned.js';
+import { predictCore } from '../runtime/predict-core.js';
+import { checkPictureSize, stagePicture, type Picture } from '../source/picture.js';
+import { withPicture } from '../source/read.js';
+import type { Embedding, FileInput, Framing, Pixels, Region, Source } from '../types.js';
+import type { Contents, PictureFile } from '../worker/protocol.js';
+import { Connection } from './connection.js';
+import { Ledger } from './ledger.js';
+import { burstNumber } from './targets.js';
+import type * as Public from './types.js';
+
+interface Captured {
+  picture: PictureFile | Pixels;
+  embedding?: Float32Array;
+}
+
+class WorkerTrainer implements Public.Trainer {
+  skipped: Public.Skipped[] = [];
+  framing: Readonly<Framing>;
+  readonly #core: MainModule;
+  readonly #connection: Owned<Connection>;
+  readonly #embedding?: Embedding;
+  readonly #ledger = new Ledger();
+  #latestTurn: Promise<unknown> = Promise.resolve();
+  #nextId = 1;
+  #nextRun = 1;
+
+  constructor(core: MainModule, connection: Connection, framing: Framing, embedding?: Embedding) {
+    this.#core = core;
+    this.#connection = new Owned(connection, 'trainer');
+    this.framing = Object.freeze(framing);
+    this.#embedding = embedding;
+  }
+
+  get classes(): string[] {
+    return this.#ledger.classes;
+  }
+
+  get samples(): Public.Sample[] {
+    return this.#ledger.samples;
+  }
+
+  add(source: Source, target: Public.Target, { burst }: Public.SampleOptions = {}): Promise<number> {
+    // A file waits for its turn, so that a thousand photos are not all decoded at once. Anything else may change.
+    if (isBlob(source)) {
+      return this.#addInTurn(target, burst, async () =>
+        this.#captureFile({ bytes: await readBytes(source, pictureFile) }),
+      );
+    }
+    const captured = this.#capture(source);
+    captured.catch(() => {}); // It is reported in its turn.
+    return this.#addInTurn(target, burst, () => captured);
+  }
+
+  remove(id: number): Promise<void> {
+    return this.#inTurn((worker) => {
+      this.#ledger.remove(id);
+      return worker.call('remove', [id]);
+    });
+  }
+
+  move(id: number, target: Public.Target): Promise<void> {
+    return this.#inTurn(() => this.#ledger.put({ ...this.#ledger.sample(id), target }));
+  }
+
+  picture(id: number): Promise<Blob> {
+    return this.#inTurn(async (worker) => {
+      return new Blob([await worker.call('png', this.#ledger.sample(id).id)], { type: 'image/png' });
+    });
+  }
+
+  addClass(name: string, index?: number): Promise<void> {
+    return this.#inTurn(() => this.#ledger.addClass(name, index));
+  }
+
+  renameClass(name: string, newName: string): Promise<void> {
+    return this.#inTurn(() => this.#ledger.renameClass(name, newName));
+  }
+
+  removeClass(name: string): Promise<void> {
+    return this.#inTurn((worker) => worker.call('remove', this.#ledger.removeClass(name)));
+  }
+
+  setMirror(mirror: boolean): Promise<void> {
+    return this.#inTurn(async (worker) => {
+      if (mirror !== this.framing.mirror) await worker.call('setMirror', mirror);
+      this.framing = Object.freeze({ ...this.framing, mirror });
+    });
+  }
+
+  region(width: number, height: number): Region {
+    checkPictureSize(width, height);
+    return checked(this.#core, this.#core.seenRegion(this.framing, width, height));
+  }
+
+  async train({ onProgress, signal }: Public.TrainOptions = {}): Promise<Public.TrainedModel> {
+    const run = this.#nextRun++;
+    const worker = this.#connection.get();
+    // Wrapped, so that the turn ends once training has started, and samples can be added meanwhile.
+    const { finished } = await this.#inTurn(() => {
+      signal?.throwIfAborted();
+      return { finished: worker.call('train', run, this.#contents()) };
+    });
+    const cancel = () => {
+      worker.progressListeners.delete(run);
+      worker.call('cancel', run).catch(() => {}); // `finished` fails in the same way.
+    };
+    if (onProgress) worker.progressListeners.set(run, onProgress);
+    if (signal?.aborted) cancel();
+    signal?.addEventListener('abort', cancel);
+
+    const { file, report } = await finished.finally(() => {
+      worker.progressListeners.delete(run);
+      signal?.removeEventListener('abort', cancel);
+      signal?.throwIfAborted();
+    });
+    return Object.assign(new LoadedModel(this.#core, file, this.#embedding), { report, save: () => file.slice() });
+  }
+
+  saveProject(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#inTurn((worker) => worker.call('saveProject', this.#contents(), this.framing.mirror));
+  }
+
+  dispose(): void {
+    this.#connection.dispose();
+  }
+
+  [disposeSymbol](): void {
+    this.dispose();
+  }
+
+  async open(project: FileInput, mirror?: boolean): Promise<void> {
+    const worker = this.#connection.get();
+    const listing = await worker.call('openProject', await readBytes(project, archiveFile), nameOf(project));
+    await this.setMirror(mirror ?? listing.mirror);
+    for (const name of listing.classes) this.#ledger.addClass(name);
+    this.skipped = listing.skipped;
+    for (const { path, target, burst } of listing.samples) {
+      const capture = () => (listing.embedded ? { picture: { path } } : this.#captureFile({ path }));
+      await this.#addInTurn(target, burst, capture).catch((error: MidfeaError) => {
+        if (error.code !== 'BAD_IMAGE' && error.code !== 'TOO_LARGE') throw error;
+        this.skipped.push({ path, reason: error.message });
+      });
+    }
+    await worker.call('closeProject');
+  }
+
+  #contents(): Contents {
+    return { classes: this.classes, samples: this.samples };
+  }
+
+  #inTurn<Result>(act: (worker: Connection) => Result | Promise<Result>): Promise<Result> {
+    const result = this.#latestTurn.then(() => act(this.#connection.get()));
+    this.#latestTurn = result.then(
+      () => {},
+      () => {},
+    );
+    // A promise of its own, so that a failure which the caller ignores is still reported as unhandled.
+    return result.then();
+  }
+
+  #addInTurn(target: Public.Target, burst: Public.SampleOptions['burst'], capture: () => Captured | Promise<Captured>) {
+    return this.#inTurn(async (worker) => {
+      const sample = { id: this.#nextId++, target, burst: burstNumber(burst) };
+      this.#ledger.check(sample);
+      const { picture, embedding } = await capture();
+      await worker.call('add', sample, picture, embedding);
+      this.#ledger.put(sample);
+      return sample.id;
+    });
+  }
+
+  async #capture(source: Source): Promise<Captured> {
+    const frame = (read: Picture): Pixels => {
+      stagePicture(this.#core, read);
+      const { width, height } = this.framing;
+      return { data: checked(this.#core, this.#core.framePicture({ ...this.framing, mirror: false })), width, height };
+    };
+    if (!this.#embedding) return { picture: await withPicture(source, frame) };
+    const [picture, whole] = await withPicture(source, (read) => [frame(read), copyAsRgba(read)] as const, true);
+    return { picture, embedding: await runEmbedding(this.#embedding, whole) };
+  }
+
+  async #captureFile(file: PictureFile): Promise<Captured> {
+    return this.#embedding ? this.#capture(await this.#connection.get().call('decode', file)) : { picture: file };
+  }
+}
+
+/** Starts a worker that holds samples and trains models from them. */
+export async function createTrainer({
+  project,
+  embedding,
+  mirror,
+}: Public.TrainerOptions = {}): Promise<Public.Trainer> {
+  if (embedding) checkEmbedding(embedding);
+  const train = chooseBinary({
+    simd: new URL('midfea/train-simd.wasm', import.meta.url),
+    relaxed: new URL('midfea/train-relaxed.wasm', import.meta.url),
+  });
+  const binaries = {
+    train: train.href,
+    png: new URL('midfea/png.wasm', import.meta.url).href,
+    jpeg: new URL('midfea/jpeg.wasm', import.meta.url).href,
+  };
+  const setup = {
+    binaries,
+    mirror: mirror ?? false,
+    embedding: embedding && { id: embedding.id, size: embedding.size },
+  };
+  const connection = new Connection();
+  try {
+    await connection.open(train);
+    const [core, framing] = await Promise.all([predictCore(), connection.call('start', setup)]);
+    const trainer = new WorkerTrainer(core, connection, framing, embedding);
+    if (project !== undefined) await trainer.open(project, mirror);
+    return trainer;
+  } catch (error) {
+    connection.delete();
+    throw error;
+  }
+}

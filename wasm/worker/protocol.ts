@@ -1,0 +1,48 @@
+import type { ErrorCode } from '../errors.js';
+import type { Listing } from '../project/listing.js';
+import type { Progress, Report, Sample } from '../train/types.js';
+import type { Framing, Pixels } from '../types.js';
+
+export interface Setup {
+  /** The page's side finds the addresses, since that is where a bundler rewrites them. */
+  binaries: { train: string; png: string; jpeg: string };
+  mirror: boolean;
+  embedding?: { id: string; size: number };
+}
+
+/** A picture file, or the path of one in the open project. */
+export type PictureFile = { bytes: Uint8Array } | { path: string };
+
+export interface Contents {
+  classes: string[];
+  samples: Sample[];
+}
+
+/** What the training worker does on request. */
+export interface Requests {
+  start(setup: Setup): Promise<Framing>;
+  /** Keeps the archive's files until `closeProject`. `embedded` says that it has the embedding's values as well. */
+  openProject(archive: Uint8Array, name?: string): Listing & { embedded: boolean };
+  closeProject(): void;
+  /** As RGBA. */
+  decode(file: PictureFile): Promise<Pixels>;
+  /** Pixels come framed already, without mirroring. */
+  add(sample: Sample, picture: PictureFile | Pixels, embedding?: Float32Array): Promise<void>;
+  remove(ids: number[]): void;
+  setMirror(mirror: boolean): void;
+  png(id: number): Uint8Array<ArrayBuffer>;
+  train(run: number, contents: Contents): Promise<{ file: Uint8Array<ArrayBuffer>; report: Report }>;
+  cancel(run: number): void;
+  saveProject(contents: Contents, mirror: boolean): Uint8Array<ArrayBuffer>;
+}
+
+export interface Request {
+  call: number;
+  method: keyof Requests;
+  parameters: unknown[];
+}
+
+export type Reply =
+  | { call: number; result: unknown }
+  | { call: number; error: { code: ErrorCode; message: string } }
+  | { run: number; progress: Progress };

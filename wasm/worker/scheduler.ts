@@ -1,0 +1,38 @@
+/** Lets waiting messages in. A timer would be held back by 4 ms, and by far more in a hidden tab. */
+export const pause: () => Promise<unknown> =
+  typeof setImmediate === 'function' ? () => new Promise(setImmediate) : pauseThrough(new MessageChannel());
+
+function pauseThrough({ port1, port2 }: MessageChannel) {
+  return () =>
+    new Promise((resolve) => {
+      port1.onmessage = resolve;
+      port2.postMessage(null);
+    });
+}
+
+/** Runs jobs one after another, and between them calls `useIdleTime` for as long as that says it has more to do. */
+export class Scheduler {
+  readonly #jobs: (() => Promise<void>)[] = [];
+  readonly #useIdleTime: () => boolean;
+  #running = false;
+
+  constructor(useIdleTime: () => boolean) {
+    this.#useIdleTime = useIdleTime;
+  }
+
+  enqueue<Result>(job: () => Result | Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.#jobs.push(() => Promise.resolve().then(job).then(resolve, reject));
+      if (!this.#running) void this.#run();
+    });
+  }
+
+  async #run(): Promise<void> {
+    this.#running = true;
+    do {
+      await pause();
+      for (let job; (job = this.#jobs.shift());) await job();
+    } while (this.#useIdleTime());
+    this.#running = false;
+  }
+}
