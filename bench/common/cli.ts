@@ -13,6 +13,7 @@ export interface Prediction extends Answer {
 
 export interface Validation extends Accuracy {
   meanAbsoluteError: number;
+  splits: Accuracy[];
 }
 
 /** A list of pictures, or the path of anything that the CLI takes as DATA. */

@@ -5,6 +5,7 @@ import { inTurn } from '../common/in-turn.ts';
 import { shared } from '../common/paths.ts';
 import { labelsOf, listPictures, type Picture, splitPerClass } from '../common/pictures.ts';
 import { count, percent, table } from '../common/results-page.ts';
+import { withSpread } from '../common/scores.ts';
 import { peerMatrix } from '../peer/matrix.ts';
 import { rawMatrix } from './features.ts';
 import { PAPER, SVM, UNPROJECTED } from './options.ts';
@@ -12,7 +13,10 @@ import { PAPER, SVM, UNPROJECTED } from './options.ts';
 const SCORES = ['Per image', 'Mean per class'];
 
 const allPictures = () => listPictures(shared('data', 'caltech101'));
-const scores = ({ accuracy, meanClassAccuracy }: Validation) => [percent(accuracy), percent(meanClassAccuracy)];
+const scores = ({ splits }: Validation) => [
+  withSpread(splits.map(({ accuracy }) => accuracy)),
+  withSpread(splits.map(({ meanClassAccuracy }) => meanClassAccuracy)),
+];
 
 function validate(data: Data, splits: number, options: string[]): Promise<Validation> {
   return crossValidate(data, '--train-per-class', '30', '--repeats', String(splits), ...options);
@@ -101,6 +105,7 @@ export async function weightSweep(): Promise<string> {
 
 /** How to undo each departure. */
 const DEPARTURES = {
+  'No whitening of patches': ['shape.whitening=0'],
   'Signed responses': ['shape.rectify=off'],
   'No noise floor': ['shape.noise-floor=0.001'],
   'Words sought in all 144 dimensions': ['shape.components=144'],
