@@ -9,6 +9,7 @@
 #include "cli/system/threads.hpp"
 #include "core/image/framing.hpp"
 #include "core/model/inspection.hpp"
+#include "core/train/convnet/coding_views.hpp"
 
 namespace midfea::cli {
 namespace {
@@ -32,6 +33,22 @@ std::vector<int> order_by(std::size_t count, Key key) {
   return order;
 }
 
+const format::ConvNetworkSpec* network_of(const Model& model) {
+  const auto& streams = model.spec().streams;
+  return streams.empty() ? nullptr : streams[0].front.AsConvNetwork();
+}
+
+Plot loss_curves(const format::ConvNetworkSpec& network) {
+  Plot plot{{"Updates of the dictionary"}, {"Loss, as a share of an empty code's"}};
+  for (const auto& stage : network.stages) {
+    Plot::Series curve{"stage " + std::to_string(plot.series.size() + 1) + ", sparsity " +
+                       with_digits(stage->sparsity, 2)};
+    for (const float loss : stage->losses) curve.points.push_back({static_cast<double>(curve.points.size()), loss});
+    if (!curve.points.empty()) plot.series.push_back(std::move(curve));
+  }
+  return plot;
+}
+
 class Inspector {
  public:
   Inspector(const Model& model, Gallery& gallery) : model_(model), gallery_(gallery), classes_(neuron_classes(model)) {}
@@ -40,6 +57,8 @@ class Inspector {
     const std::vector<StageView> views = view_filters(model_);
     if (!views.empty()) gallery_.section("Filters", "What the model learned to look for. Mid-grey is zero.");
     for (const StageView& view : views) gallery_.add(view);
+    const Plot curves = network_of(model_) ? loss_curves(*network_of(model_)) : Plot();
+    if (!curves.series.empty()) gallery_.add("loss curve", curves);
   }
 
   void show_picture(const Item& item) {
@@ -49,6 +68,7 @@ class Inspector {
     gallery_.section("Stages", "What each stage makes of " + item.file.path + ", in order.");
     for (const StageView& view : view_stages(model_, input, workspace_)) gallery_.add(view);
     if (!model_.needs_picture()) return;
+    if (const auto* network = network_of(model_)) show_sparse_coding(*network);
 
     const std::string answer =
         model_.is_regressor()
@@ -96,6 +116,13 @@ class Inspector {
     const Item* item;
     std::vector<float> neurons;
   };
+
+  void show_sparse_coding(const format::ConvNetworkSpec& network) {
+    const std::vector<StageView> views = convnet::view_sparse_coding(network, workspace_.extraction.framed);
+    if (!views.empty())
+      gallery_.section("Sparse coding", "The codes that each encoder imitates, and what they rebuild.");
+    for (const StageView& view : views) gallery_.add(view);
+  }
 
   LoadedItem load(const Item& item) const {
     std::string problem;

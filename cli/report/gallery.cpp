@@ -38,6 +38,12 @@ void Gallery::add(const StageView& view) {
   add(name, name + " (" + (maps > 1 ? std::to_string(maps) + " of " : "") + size + ")", draw_maps(view));
 }
 
+void Gallery::add(const std::string& name, const Plot& plot) {
+  end_section();
+  page_.plot(plot);
+  write_file(next_path(name, ".svg"), plot_svg(plot));
+}
+
 void Gallery::finish() {
   end_section();
   write_file(folder_ / "index.html", page_.html());

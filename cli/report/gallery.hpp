@@ -19,6 +19,7 @@ class Gallery {
   // The file is named after `name`.
   void add(const std::string& name, const std::string& caption, const Image& image);
   void add(const StageView& view);
+  void add(const std::string& name, const Plot& plot);
   // Writes the index, and says on standard output what was saved.
   void finish();
 

@@ -6,6 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/limits.hpp"
 #include "core/features/colour_cells.hpp"
+#include "core/features/convnet/network_front.hpp"
 #include "core/features/flatten.hpp"
 #include "core/features/light_normalisation.hpp"
 #include "core/features/max_pool_3d.hpp"
@@ -22,6 +23,7 @@ constexpr std::size_t most_stages = 8;
 
 std::unique_ptr<const Front> make_front(const format::FrontUnion& spec) {
   if (const auto* light = spec.AsLightNormalisation()) return std::make_unique<LightNormalisation>(*light);
+  if (const auto* network = spec.AsConvNetwork()) return std::make_unique<convnet::NetworkFront>(*network);
   check_model(spec.AsColourCells() != nullptr, "stream's front");
   return std::make_unique<ColourCells>(*spec.AsColourCells());
 }

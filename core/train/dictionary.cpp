@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/features/extractor.hpp"
 #include "core/math/random.hpp"
+#include "core/train/convnet/network_learning.hpp"
 #include "core/train/shared_dictionary.hpp"
 #include "core/train/stream_learning.hpp"
 
@@ -34,7 +35,12 @@ Task<format::ModelSpec> assemble(const Recipe& recipe, const LabelledPictures& p
       model.streams.push_back(std::move(*std::ranges::find(shared, stream.name, &format::StreamSpec::name)));
     } else {
       const std::uint64_t seed = Random(recipe.seed, model.streams.size()).next();
-      model.streams.push_back(co_await learn_stream(front_of(stream), stream, pictures.images, seed, host));
+      format::FrontUnion front = front_of(stream);
+      if (stream.front == StreamRecipe::Front::network) {
+        front.Set(co_await convnet::learn_network(recipe.network, pictures.images, pictures.kinds, seed, host));
+      }
+      const auto some = std::span(pictures.images).first(std::min(pictures.images.size(), dictionary_pictures));
+      model.streams.push_back(co_await learn_stream(std::move(front), stream, some, seed, host));
     }
   }
   // A projection that would not shorten the features is left out.

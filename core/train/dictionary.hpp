@@ -10,7 +10,10 @@
 
 namespace midfea {
 
-// Framed pictures with class numbers, which only a network's fine-tuning reads.
+// Past this many, only a dictionary that reads labels gains from more pictures.
+inline constexpr std::size_t dictionary_pictures = 400;
+
+// Framed pictures with class numbers, which only a network reads. A regression's pictures have -1.
 struct LabelledPictures {
   std::vector<Image> images;
   std::vector<int> kinds;
@@ -18,7 +21,8 @@ struct LabelledPictures {
 
   void add(Image image, const Target& target) {
     images.push_back(std::move(image));
-    kinds.push_back(numbers.try_emplace(target, numbers.size()).first->second);
+    const bool is_class = std::holds_alternative<std::string>(target);
+    kinds.push_back(is_class ? numbers.try_emplace(target, numbers.size()).first->second : -1);
   }
 };
 

@@ -1,5 +1,7 @@
 #include "core/train/recipe.hpp"
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 
 namespace midfea {
@@ -58,6 +60,36 @@ Recipe paper_recipe() {
   return recipe;
 }
 
+Recipe convnet_recipe() {
+  Recipe recipe;
+  recipe.width = recipe.height = 143;
+  recipe.fit = format::Fit::contain;
+  recipe.streams = {{.name = "network", .front = Front::network, .scales = {100}, .flatten = true}};
+  recipe.adapt = false;
+  recipe.classifier = Recipe::Classifier::logistic;
+  recipe.cost = 100;
+  recipe.gram_rows = 8000;
+  recipe.neurons.enabled = false;
+  return recipe;
+}
+
+// The network's first stage under the default recipe's words, pyramid and NS layer.
+Recipe convnet_pyramid_recipe() {
+  Recipe recipe;
+  recipe.width = recipe.height = 143;
+  recipe.fit = format::Fit::contain;
+  recipe.streams = {{.name = "network",
+                     .front = Front::network,
+                     .scales = {100},
+                     .mean_pool = false,
+                     .window = 2,
+                     .components = 48,
+                     .neighbours = 3}};
+  recipe.network.training = convnet::ConvnetOptions::Training::u;
+  recipe.gram_rows = 8000;
+  return recipe;
+}
+
 void declare_stream(StreamRecipe& stream, Settings& settings) {
   const std::string key = stream.name + ".";
   settings.toggle(stream.name, stream.enabled, "use this stream");
@@ -68,7 +100,9 @@ void declare_stream(StreamRecipe& stream, Settings& settings) {
     settings.number(key + "light", stream.light_passes, 0, 4, "blur passes for the local mean; 0 keeps plain grey");
     settings.number(key + "light-floor", stream.light_floor, 0.01F, 1000, "grey levels added to the divisor");
     settings.number(key + "light-gain", stream.light_gain, 1, 10000, "levels for a contrast of 1");
-    settings.number(key + "filters", stream.filters, 2, 32, "filters learned by k-means");
+    settings.choice(key + "learner", stream.learner, {"k-means", "dictionary", "encoder"},
+                    "where filters come from; the last two are learned by convolutional sparse coding");
+    settings.number(key + "filters", stream.filters, 2, 32, "filters in the bank");
     settings.number(key + "filter-size", stream.filter_size, 2, 15, "pixels on a side");
     settings.number(key + "whitening", stream.whitening, 0, 1, "how far patches are whitened before k-means");
     settings.toggle(key + "rectify", stream.rectify, "sign-free filters and absolute responses");
@@ -101,7 +135,7 @@ void declare_neurons(NeuronRecipe& neurons, Settings& settings) {
 
 }  // namespace
 
-std::vector<std::string> Recipe::names() { return {"default", "accurate", "paper"}; }
+std::vector<std::string> Recipe::names() { return {"default", "accurate", "paper", "convnet", "convnet-pyramid"}; }
 
 Recipe Recipe::named(std::string_view name) {
   Recipe recipe;
@@ -111,6 +145,10 @@ Recipe Recipe::named(std::string_view name) {
     recipe = accurate_recipe();
   } else if (name == "paper") {
     recipe = paper_recipe();
+  } else if (name == "convnet") {
+    recipe = convnet_recipe();
+  } else if (name == "convnet-pyramid") {
+    recipe = convnet_pyramid_recipe();
   } else {
     std::string known;
     for (const std::string& other : names()) known += (known.empty() ? "" : ", ") + other;
@@ -129,6 +167,7 @@ Settings Recipe::settings() {
   settings.choice("dictionary", dictionary, {"learned", "shared"},
                   "learn filters and words from the pictures, or take the built-in ones of the default recipe");
   for (StreamRecipe& stream : streams) declare_stream(stream, settings);
+  if (has_network()) network.declare(settings);
   settings.number("embedding.weight", embedding_weight, 0.001F, 1000, "an outside embedding's share, likewise");
   settings.toggle("projection", projection, "random projection of the features");
   settings.number("projection.size", projected_size, 1, 1 << 19, "features after it");
@@ -156,6 +195,8 @@ void Recipe::use_embedding(const std::string& id, int size, bool alone) {
   if (alone) streams.clear();
 }
 
-bool Recipe::dictionary_reads_labels() const { return false; }
+bool Recipe::has_network() const { return std::ranges::count(streams, StreamRecipe::Front::network, &StreamRecipe::front) > 0; }
+
+bool Recipe::dictionary_reads_labels() const { return has_network() && network.reads_labels(); }
 
 }  // namespace midfea

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/format/model_generated.h"
+#include "core/train/convnet/options.hpp"
 #include "core/train/settings.hpp"
 
 namespace midfea {
@@ -14,6 +15,7 @@ namespace midfea {
 // Recipe::settings() says what each value means. These initial values are the default recipe's shape stream.
 struct StreamRecipe {
   enum class Front { grey, colour, network };
+  enum class Learner { k_means, dictionary, encoder };
 
   std::string name;
   Front front = Front::grey;
@@ -24,6 +26,7 @@ struct StreamRecipe {
   int light_passes = 3;
   float light_floor = 5;
   float light_gain = 128;
+  Learner learner = Learner::k_means;
   int filters = 8;
   int filter_size = 5;
   float whitening = 0.5F;
@@ -77,6 +80,7 @@ struct Recipe {
   bool mirror = false;
   Dictionary dictionary = Dictionary::learned;
   std::vector<StreamRecipe> streams;
+  convnet::ConvnetOptions network;  // for a stream whose front is one
   std::optional<format::OutsideEmbeddingSpec> embedding;
   float embedding_weight = 4;
   bool projection = false;
@@ -100,6 +104,7 @@ struct Recipe {
   format::FramingSpec framing() const;
   // Adds an outside embedding as one more stream. With `alone`, it replaces the streams that look at pictures.
   void use_embedding(const std::string& id, int size, bool alone);
+  bool has_network() const;
   // Whether the filters are tuned with labels, so that folds cannot share them.
   bool dictionary_reads_labels() const;
 };

@@ -15,7 +15,8 @@ namespace {
 
 // Made while samples are still arriving. A set that stays small gets the rest when it is trained, which is quick.
 constexpr int early_copies = 2;
-constexpr std::size_t dictionary_pictures = 400;
+// All are held in memory while a network is tuned.
+constexpr std::size_t labelled_pictures = 12'000;
 
 void check_target(const Target& target) {
   if (const auto* number = std::get_if<double>(&target); number != nullptr && !(std::abs(*number) <= 1e100)) {
@@ -67,14 +68,28 @@ int SampleSet::copies() const {
   return std::clamp(recipe_.jitter_rows / static_cast<int>(entries_.size()) - 1, 0, recipe_.jitter);
 }
 
+// A network remembers the pictures that it was tuned on, so the report and the calibration need some that it was not.
+void SampleSet::withhold_first_fold(std::span<Entry* const> entries, LabelledPictures& pictures) {
+  std::vector<FoldSample> to_place;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    entries[i]->thumbnail = make_thumbnail(pictures.images[i], scratch_[0].resampler);
+    to_place.push_back({pictures.kinds[i], entries[i]->sample.burst, &entries[i]->thumbnail});
+  }
+  const auto placements = place_in_folds(to_place, static_cast<int>(pictures.numbers.size()), recipe_.seed);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    entries[i]->withheld = placements[i].fold() == 0 ? placements[i] : Placement();
+    if (placements[i].fold() == 0) pictures.kinds[i] = -1;
+  }
+}
+
 Task<> SampleSet::make_dictionary() {
   LabelledPictures pictures;
   if (recipe_.dictionary == Recipe::Dictionary::learned && !recipe_.streams.empty()) {
     std::vector<Entry*> chosen;
     for (auto& [id, entry] : entries_) chosen.push_back(&entry);
     Random(recipe_.seed).shuffle(chosen);
-    // Past the first few hundred, only a dictionary that reads labels gains from more pictures.
-    const std::size_t wanted = recipe_.dictionary_reads_labels() ? chosen.size() : dictionary_pictures;
+    const std::size_t wanted = recipe_.dictionary_reads_labels() ? labelled_pictures : dictionary_pictures;
+    std::vector<Entry*> read;
     for (std::size_t done = 0; done < chosen.size() && pictures.images.size() < wanted;) {
       std::vector<std::optional<Image>> loaded(std::min<std::size_t>(16, chosen.size() - done));
       host_.parallel_for(loaded.size(), [&](std::size_t i) {
@@ -83,12 +98,16 @@ Task<> SampleSet::make_dictionary() {
       for (std::optional<Image>& picture : loaded) {
         Entry& entry = *chosen[done++];
         entry.unreadable = !picture;
-        if (picture) pictures.add(std::move(*picture), entry.sample.target);
+        if (!picture) continue;
+        pictures.add(std::move(*picture), entry.sample.target);
+        read.push_back(&entry);
       }
       co_yield Progress{"reading pictures",
                         static_cast<float>(done) / static_cast<float>(std::min(wanted, chosen.size()))};
     }
     if (pictures.images.empty()) throw Error(ErrorCode::bad_data, "None of the pictures could be read.");
+    tuned_with_labels_ = recipe_.has_network() && recipe_.network.tunes() && std::ranges::min(pictures.kinds) >= 0;
+    if (tuned_with_labels_) withhold_first_fold(read, pictures);
   }
   dictionary_ = co_await learn_dictionary(recipe_, pictures, host_);
   extractor_ = std::make_unique<const Extractor>(dictionary_);

@@ -5,12 +5,15 @@
 #include <vector>
 
 #include "core/features/extractor.hpp"
+#include "core/train/folds.hpp"
 #include "core/train/recipe.hpp"
 #include "core/train/report.hpp"
 #include "core/train/sample.hpp"
 #include "core/train/similarities.hpp"
 
 namespace midfea {
+
+struct LabelledPictures;
 
 // The samples, and all that is computed from them without their labels. Its tasks may be dropped at any step.
 class SampleSet {
@@ -20,6 +23,7 @@ class SampleSet {
     std::vector<Row> rows;  // the picture's features, then its copies'; none if it could not be read
     Features thumbnail;     // for finding near-identical pictures
     bool unreadable = false;
+    Placement withheld;  // in the first fold if a network was tuned without its label, and otherwise in none
   };
 
   SampleSet(Recipe recipe, Host host);
@@ -38,6 +42,8 @@ class SampleSet {
   // These three need prepare() to have finished.
   const format::ModelSpec& dictionary() const { return dictionary_; }
   std::span<const Block> blocks() const { return extractor_->blocks(); }
+  // If so, only the withheld samples can validate.
+  bool tuned_with_labels() const { return tuned_with_labels_; }
   // Null if the set is too large to train in its span.
   const Similarities* similarities() const { return similarities_.get(); }
 
@@ -45,6 +51,7 @@ class SampleSet {
   Entry& entry(SampleId id);
   int copies() const;
   void extract(Entry& entry, int copies, ExtractorScratch& scratch) const;
+  void withhold_first_fold(std::span<Entry* const> entries, LabelledPictures& pictures);
   Task<> make_dictionary();
   Task<> extract_missing(int copies);
 
@@ -53,6 +60,7 @@ class SampleSet {
   std::map<SampleId, Entry> entries_;
   SampleId next_id_ = 1;
   format::ModelSpec dictionary_;
+  bool tuned_with_labels_ = false;
   std::unique_ptr<const Extractor> extractor_;
   std::vector<ExtractorScratch> scratch_;
   std::unique_ptr<Similarities> similarities_;

@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/features/stream.hpp"
 #include "core/math/convolution.hpp"
+#include "core/train/convnet/network_learning.hpp"
 #include "core/train/k_means.hpp"
 
 namespace midfea {
@@ -31,7 +32,7 @@ float quantise_narrow(const Vector& weights, std::vector<std::int8_t>& result) {
 
 class StreamLearner {
  public:
-  StreamLearner(const StreamRecipe& recipe, const std::vector<Image>& pictures, std::uint64_t seed, const Host& host)
+  StreamLearner(const StreamRecipe& recipe, std::span<const Image> pictures, std::uint64_t seed, const Host& host)
       : recipe_(recipe), pictures_(pictures), random_(seed), host_(host) {}
 
   format::StreamSpec spec;
@@ -41,15 +42,17 @@ class StreamLearner {
     spec.stages.emplace_back().kind.Set(std::move(kind));
   }
   Task<> learn_filters();
+  Task<> code_filters();
   Task<> learn_descriptor();
   Task<> learn_words();
 
  private:
   // Random windows of what the stages so far make of the pictures: a column each, ordered as window_offsets().
   Matrix sample_windows(int size, int spacing, int count);
+  void add_filters(const Matrix& columns);
 
   const StreamRecipe& recipe_;
-  const std::vector<Image>& pictures_;
+  std::span<const Image> pictures_;
   Random random_;
   const Host& host_;
 };
@@ -107,10 +110,29 @@ Task<> StreamLearner::learn_filters() {
   }
   const Nearness nearness = recipe_.rectify ? Nearness::sign_free : Nearness::direction;
   const Matrix centres = co_await k_means(patches, {recipe_.filters, 20, nearness, "learning filters"}, random_, host_);
+  add_filters(centres);
+}
 
-  format::SoftConvolutionSpec filters{
-      .size = static_cast<std::uint8_t>(size), .rectify = recipe_.rectify, .noise_floor = recipe_.noise_floor};
-  for (const auto centre : centres.colwise()) filters.steps.push_back(quantise_narrow(centre, filters.filters));
+// Kavukcuoglu et al.: a bank of the same size by convolutional sparse coding.
+Task<> StreamLearner::code_filters() {
+  convnet::ConvnetOptions options{.training = convnet::ConvnetOptions::Training::u};
+  options.stages[0].layout = {.maps = recipe_.filters, .size = recipe_.filter_size, .pool = 1, .stride = 1};
+  options.stages[0].coding.sparsity = convnet::usual_sparsity;
+  const std::vector<int> no_classes(pictures_.size(), -1);
+  const auto network = co_await convnet::learn_network(options, pictures_, no_classes, random_.next(), host_);
+  const format::ConvStageSpec& stage = *network.stages[0];
+  const auto& bank = recipe_.learner == StreamRecipe::Learner::encoder ? stage.filters : stage.dictionary;
+  Matrix filters(stage.size * stage.size, recipe_.filters);
+  std::ranges::copy(bank->weights, filters.data());
+  for (auto filter : filters.colwise()) filter = (filter.array() - filter.mean()).matrix().normalized().eval();
+  add_filters(filters);
+}
+
+void StreamLearner::add_filters(const Matrix& columns) {
+  format::SoftConvolutionSpec filters{.size = static_cast<std::uint8_t>(recipe_.filter_size),
+                                      .rectify = recipe_.rectify,
+                                      .noise_floor = recipe_.noise_floor};
+  for (const auto column : columns.colwise()) filters.steps.push_back(quantise_narrow(column, filters.filters));
   add_stage(std::move(filters));
 }
 
@@ -159,7 +181,7 @@ int count_bins(const StreamRecipe& recipe) {
 }
 
 Task<format::StreamSpec> learn_stream(format::FrontUnion front, const StreamRecipe& recipe,
-                                      const std::vector<Image>& pictures, std::uint64_t seed, const Host& host) {
+                                      std::span<const Image> pictures, std::uint64_t seed, const Host& host) {
   StreamLearner learner(recipe, pictures, seed, host);
   learner.spec.name = recipe.name;
   learner.spec.front = std::move(front);
@@ -168,7 +190,11 @@ Task<format::StreamSpec> learn_stream(format::FrontUnion front, const StreamReci
     learner.spec.pooling.Set(format::FlattenSpec());
     co_return std::move(learner.spec);
   }
-  if (recipe.front == StreamRecipe::Front::grey) co_await learner.learn_filters();
+  if (recipe.front == StreamRecipe::Front::grey) {
+    Task<> filters =
+        recipe.learner == StreamRecipe::Learner::k_means ? learner.learn_filters() : learner.code_filters();
+    co_await filters;
+  }
   if (recipe.pairs) learner.add_stage(format::MaxPool3dSpec());
   if (recipe.mean_pool) learner.add_stage(format::MeanPoolSpec());
   co_await learner.learn_descriptor();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "core/base/host.hpp"
 #include "core/base/task.hpp"
@@ -15,6 +15,6 @@ int count_bins(const StreamRecipe& recipe);
 // Completes a stream whose front is given, with filters, principal components and words learned from framed pictures.
 // No labels are involved.
 Task<format::StreamSpec> learn_stream(format::FrontUnion front, const StreamRecipe& recipe,
-                                      const std::vector<Image>& pictures, std::uint64_t seed, const Host& host);
+                                      std::span<const Image> pictures, std::uint64_t seed, const Host& host);
 
 }  // namespace midfea

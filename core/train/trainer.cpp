@@ -27,6 +27,21 @@ Vector costs_of(const TrainingSet& set, const Tuning& tuning) {
   return costs;
 }
 
+// A class with no withheld sample keeps its others, as a class of one sample always does.
+void keep_withheld(Discriminants& discriminants, int kinds) {
+  const Examples& examples = discriminants.held_out;
+  std::vector<bool> has_withheld(kinds);
+  for (const Example& example : examples) {
+    if (example.placement.fold() == 0) has_withheld[example.kind] = true;
+  }
+  std::vector<int> kept;
+  for (int i = 0; i < examples.size(); ++i) {
+    if (examples[i].placement.fold() == 0 || !has_withheld[examples[i].kind]) kept.push_back(i);
+  }
+  discriminants.projected = Matrix(discriminants.projected(Eigen::placeholders::all, kept));
+  discriminants.held_out = pick(examples, kept);
+}
+
 }  // namespace
 
 Trainer::Trainer(const Recipe& recipe, const Host& host) : samples_(std::make_unique<SampleSet>(recipe, host)) {}
@@ -57,7 +72,8 @@ Task<Trained> Trainer::train(TrainingRequest request) {
   const Similarities* similarities = samples_->similarities();
   Task<Discriminants> fitting =
       similarities != nullptr ? fit_in_span(task, similarities->gram(rows, space.weights())) : fit_in_batches(task);
-  const Discriminants discriminants = co_await fitting;
+  Discriminants discriminants = co_await fitting;
+  if (samples_->tuned_with_labels()) keep_withheld(discriminants, set.kinds);
 
   format::ModelSpec model = samples_->dictionary();
   model.framing->mirror = request.mirror.value_or(recipe().mirror);

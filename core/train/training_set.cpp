@@ -102,8 +102,9 @@ TrainingSet make_training_set(const SampleSet& samples, const TrainingRequest& r
   Examples with_copies;
   for (std::size_t i = 0; i < set.examples.size(); ++i) {
     Example example = set.examples[i];
-    example.placement = placements[i];
-    for (const Row& row : samples.entries().at(example.sample).rows) {
+    const SampleSet::Entry& entry = samples.entries().at(example.sample);
+    example.placement = samples.tuned_with_labels() ? entry.withheld : placements[i];
+    for (const Row& row : entry.rows) {
       example.row = row;
       with_copies.push_back(example);
       ++example.copy;

@@ -5,60 +5,78 @@
 #include <numeric>
 
 #include "core/features/convnet/encoder.hpp"
+#include "core/features/convnet/network_check.hpp"
+#include "core/math/accumulators.hpp"
 
 namespace midfea::convnet {
 namespace {
 
 constexpr float sigma_per_side = 1.591F / 9;
-// A quarter of a grey level, squared: a flat picture stays flat, and its rounding errors are not magnified.
-constexpr float least_variance = 1e-6F;
+// Far above rounding errors, so that a flat picture stays flat.
+constexpr float least_variance = 1e-8F;
 
-std::vector<float> gaussian(int window) {
-  std::vector<float> weights(window);
-  const int radius = window / 2;
-  for (int i = 0; i < window; ++i) {
-    const float distance = static_cast<float>(i - radius) / (sigma_per_side * window);
-    weights[i] = decay(distance * distance / 2);
+using simd::Floats;
+constexpr int tile_vectors = 4;
+constexpr int tile = tile_vectors * Floats::size;
+
+// output[i] = Σ weights[tap] · input[i + tap · spacing], for `count` values and up to a tile more.
+void weigh_neighbours(std::span<const float> weights, const float* input, int spacing, int count, float* output) {
+  for (int i = 0; i < count; i += tile) {
+    Floats sums[tile_vectors] = {0, 0, 0, 0};
+    const float* values = input + i;
+    for (const float weight : weights) {
+      simd::unrolled<tile_vectors>(
+          [&](int v) { sums[v] += Floats::load_unaligned(values + v * Floats::size) * weight; });
+      values += spacing;
+    }
+    simd::unrolled<tile_vectors>([&](int v) { sums[v].store_unaligned(output + i + v * Floats::size); });
   }
-  return weights;
 }
 
-// Adds the weighted neighbours of each of `count` runs of `run` values. Neighbours beyond the ends are zero.
-void add_neighbours(std::span<const float> weights, const float* input, int count, int run, float* output) {
+// For each place along a line, 1 over the weight that falls inside the line.
+void inverse_coverage(std::span<const float> weights, int count, float* inverses) {
   const int radius = static_cast<int>(weights.size() / 2);
-  for (int offset = -radius; offset <= radius; ++offset) {
-    const float weight = weights[offset + radius];
-    const int end = std::min(count, count - offset) * run;
-    for (int i = std::max(0, -offset) * run; i < end; ++i) output[i] += weight * input[i + offset * run];
-  }
-}
-
-std::vector<float> inverse_coverage(std::span<const float> weights, int count) {
-  std::vector<float> coverage(count);
-  add_neighbours(weights, std::vector<float>(count, 1).data(), count, 1, coverage.data());
-  for (float& share : coverage) share = 1 / share;
-  return coverage;
-}
-
-void restore_unit_sum(std::span<const float> weights, Tensor& map) {
-  const std::vector<float> across = inverse_coverage(weights, map.width);
-  const std::vector<float> down = inverse_coverage(weights, map.height);
-  for (int y = 0; y < map.height; ++y) {
-    float* row = map.row(0, y);
-    for (int x = 0; x < map.width; ++x) row[x] *= across[x] * down[y];
+  for (int i = 0; i < count; ++i) {
+    const int before = std::min(i, radius);
+    const int after = std::min(count - 1 - i, radius);
+    const bool as_last = i > radius && after == radius;
+    const float* centre = weights.data() + radius;
+    inverses[i] = as_last ? inverses[i - 1] : 1 / std::accumulate(centre - before, centre + after + 1, 0.F);
   }
 }
 
 }  // namespace
 
 void gaussian_mean(int window, Tensor& map, Tensor& spare, bool transposed) {
-  const std::vector<float> weights = gaussian(window);
-  if (transposed) restore_unit_sum(weights, map);
-  spare.reset(map);
-  add_neighbours(weights, map.row(0), map.height, map.width, spare.row(0));
-  map.reset(spare);
-  for (int y = 0; y < map.height; ++y) add_neighbours(weights, spare.row(0, y), map.width, 1, map.row(0, y));
-  if (!transposed) restore_unit_sum(weights, map);
+  const int radius = window / 2;
+  float gaussian[widest_window];
+  for (int i = 0; i < window; ++i) {
+    const float distance = static_cast<float>(i - radius) / (sigma_per_side * window);
+    gaussian[i] = decay(distance * distance / 2);
+  }
+  const std::span<const float> weights(gaussian, window);
+
+  // With zeros between the rows and around them, each pass runs over the map as one line.
+  const int width = map.width;
+  const int stride = width + radius;
+  const int count = map.height * stride;
+  spare.reshape({3, 1, count + window * stride + 2 * tile});
+  float* padded = spare.row(0);
+  float* blurred = spare.row(1);
+  float* across = spare.row(2);
+  float* down = across + width;
+  inverse_coverage(weights, width, across);
+  inverse_coverage(weights, map.height, down);
+  const auto copy_row = [&](const float* from, float* to, int y, bool rescaled) {
+    const float share = down[y];
+    for (int x = 0; x < width; ++x) to[x] = rescaled ? from[x] * (across[x] * share) : from[x];
+  };
+
+  std::ranges::fill(spare.map(0), 0.F);
+  for (int y = 0; y < map.height; ++y) copy_row(map.row(0, y), padded + (y + radius) * stride + radius, y, transposed);
+  weigh_neighbours(weights, padded, stride, count + radius, blurred);
+  weigh_neighbours(weights, blurred, 1, count, padded);
+  for (int y = 0; y < map.height; ++y) copy_row(padded + y * stride, map.row(0, y), y, !transposed);
 }
 
 void normalise_contrast(const format::ConvContrast& contrast, Tensor& maps, ContrastState& state) {

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <span>
 
+#include "core/features/convnet/column_layout.hpp"
 #include "core/features/convnet/mean_pooling.hpp"
 #include "core/features/convnet/network_check.hpp"
 #include "core/math/simd.hpp"
@@ -72,23 +73,14 @@ void QuantisedFilters::pack(const Tensor& input, int first_input, std::vector<st
   }
 }
 
-// Copies the lanes once for each column of the filter, cut to the output's width. A whole map is then one long row to
-// the kernel, and none of its work goes into padding, which on small maps would be nearly half.
 void QuantisedFilters::lay_out_columns(Shape input, Shape output, ConvolutionScratch& scratch) const {
-  const int phases = std::min(step_, size_);
-  const int plane = (output.height + (size_ - 1) / step_) * output.width;
-  const std::size_t needed = std::size_t{1} * size_ * phases * plane + Maps::row_multiple;
-  if (scratch.columns.size() < needed) scratch.columns.resize(needed);
+  const ColumnLayout layout{size_, step_, output.height, output.width};
+  scratch.columns.resize(std::max<std::size_t>(scratch.columns.size(), layout.length() + Maps::row_multiple));
   scratch.offsets.clear();
-  for (int x = 0, start = 0; x < size_; x += lane_pixels_, start += phases * plane) {
-    for (int y = 0; y < size_; ++y) scratch.offsets.push_back(start + y % step_ * plane + y / step_ * output.width);
-    for (int y = 0; y < (output.height - 1) * step_ + size_; ++y) {
-      if (y % step_ >= phases) continue;
-      const std::int32_t* from = &scratch.lanes[y * input.width + x];
-      std::int32_t* to = &scratch.columns[start + y % step_ * plane + y / step_ * output.width];
-#pragma clang loop vectorize(assume_safety) interleave(disable)
-      for (int i = 0; i < output.width; ++i) to[i] = from[i * step_];
-    }
+  for (int x = 0; x < size_; x += lane_pixels_) {
+    for (int y = 0; y < size_; ++y) scratch.offsets.push_back(layout.offset(x, y));
+    layout.pair_column(x, scratch.lanes.data(), input.width, scratch.columns.data(),
+                       [](std::int32_t lane, std::int32_t& copy) { copy = lane; });
   }
 }
 

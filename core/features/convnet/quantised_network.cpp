@@ -23,9 +23,10 @@ QuantisedNetwork::QuantisedNetwork(const format::ConvNetworkSpec& spec) : spec_(
 Shape QuantisedNetwork::output_shape(int width, int height) const {
   Shape shape{1, height, width};
   for (const auto& stage : spec_.stages) {
+    const std::int64_t copied = std::int64_t{shape.height} * shape.width * stage->size;
     const Shape responses = window_positions(shape, static_cast<int>(stage->biases.size()), stage->size, stage->step);
     shape = window_positions(responses, responses.maps, stage->pool, stage->stride);
-    const std::int64_t values = std::int64_t{responses.height} * responses.width * std::max(responses.maps, 32);
+    const std::int64_t values = std::max(std::int64_t{responses.height} * responses.width * responses.maps, copied);
     check_model(shape.area() > 0 && values <= most_responses, "network's picture size");
   }
   return shape;

@@ -10,6 +10,9 @@ namespace midfea::convnet {
 // ConvCoD, the paper's Algorithm 1: again and again, set the one code value that would change most to its optimum.
 class CoordinateDescent {
  public:
+  // Whether S fits in half a gigabyte.
+  static bool has_room(int maps, int size) { return maps * (2 * size - 1) <= 11'585; }
+
   // Computes S = Dᵀ * D, K × K × (2s - 1) × (2s - 1) values. Call it again whenever the dictionary changes.
   void set_dictionary(const FilterBank& dictionary);
 

@@ -16,9 +16,6 @@ struct SparseCodingOptions {
   int samples = 2000;
   int crop = 25;         // the side of a sample, at most that of the inputs
   bool patches = false;  // code each window alone, as ordinary sparse coding does
-  float pull = 1;        // the weight of the encoder's prediction in the codes' loss
-  float dictionary_rate = 1;
-  float encoder_rate = 2;
 };
 
 // Learns a stage's dictionary and encoder together, without labels, from random crops of `inputs`: normalised pictures

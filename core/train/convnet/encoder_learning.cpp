@@ -1,7 +1,7 @@
 #include "core/train/convnet/encoder_learning.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
 #include "core/features/convnet/encoder.hpp"
 #include "core/train/convnet/backward.hpp"
@@ -9,13 +9,29 @@
 namespace midfea::convnet {
 namespace {
 
-// Levenberg-Marquardt: a parameter that has hardly mattered so far must not take a huge step.
-void descend(std::span<float> values, std::span<const float> gradient, std::span<const float> hessian, float rate) {
-  const float damping = 0.1F * std::reduce(hessian.begin(), hessian.end()) / hessian.size() + 1e-3F;
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] -= rate * gradient[i] / (hessian[i] + damping);
+// A sparse encoder is idle on most samples, so the mean curvature can be far below one sample's. This bounds the harm.
+constexpr float longest_step = 0.02F;
+
+// Turns a gradient into a step. The damping keeps a parameter that has hardly mattered so far from leaping.
+void divide_by_curvature(std::span<float> gradient, std::span<const float> hessian, float rate) {
+  const float damping = 0.1F * mean_of(hessian) + 1e-3F;
+  for (std::size_t i = 0; i < gradient.size(); ++i) gradient[i] *= rate / (hessian[i] + damping);
+}
+
+void take_step(std::span<float> values, std::span<const float> step, float least_length) {
+  const float limit = longest_step * std::max(std::sqrt(energy_of(values)), least_length);
+  const float share = limit / std::max(std::sqrt(energy_of(step)), limit);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] -= share * step[i];
 }
 
 }  // namespace
+
+void EncoderLearner::start_from(const FilterBank& dictionary, float sparsity) {
+  stage_.filters.weights = dictionary.weights;
+  // Neighbouring filters share the work of explaining a picture, so a code is only a small part of its response.
+  if (stage_.layout.encoder == format::ConvEncoder::tanh) std::ranges::fill(stage_.gains, 0.02F);
+  if (stage_.layout.encoder == format::ConvEncoder::shrinkage) std::ranges::fill(stage_.thresholds, 2 * sparsity);
+}
 
 const Tensor& EncoderLearner::predict(const Tensor& input) {
   respond(stage_, input, responses_);
@@ -49,11 +65,15 @@ void EncoderLearner::add_curvature(const Tensor& input, float share) {
 
 void EncoderLearner::step(float rate) {
   // The diagonal ignores correlations, which can multiply the curvature by up to the filter's length.
-  descend(stage_.filters.weights, gradient_.filters.weights, hessian_.filters.weights,
-          rate / stage_.filters.filter_length());
-  constexpr float shape_rate = 0.002F;
-  descend(stage_.gains, gradient_.gains, hessian_.gains, rate * shape_rate);
-  descend(stage_.thresholds, gradient_.thresholds, hessian_.thresholds, rate * shape_rate);
+  divide_by_curvature(gradient_.filters.weights, hessian_.filters.weights, rate / stage_.filters.filter_length());
+  constexpr float shape_rate = 0.005F;
+  divide_by_curvature(gradient_.gains, hessian_.gains, rate * shape_rate);
+  divide_by_curvature(gradient_.thresholds, hessian_.thresholds, rate * shape_rate);
+  for (int map = 0; map < stage_.layout.maps; ++map) {
+    take_step(stage_.filters.filter(map), gradient_.filters.filter(map), 0.01F);
+    take_step({&stage_.gains[map], 1}, {&gradient_.gains[map], 1}, 0.01F);
+    take_step({&stage_.thresholds[map], 1}, {&gradient_.thresholds[map], 1}, 0.1F);
+  }
   stage_.constrain();
   for (const std::span<float> values : gradient_.parameters()) std::ranges::fill(values, 0.F);
 }

@@ -10,6 +10,9 @@ class EncoderLearner {
  public:
   explicit EncoderLearner(Stage& stage) : stage_(stage), gradient_(stage.zeroed()), hessian_(stage.zeroed()) {}
 
+  // The first step of iterative shrinkage, as near as the encoder can come to it.
+  void start_from(const FilterBank& dictionary, float sparsity);
+
   // f(W * x). The next two refer to the input last given here.
   const Tensor& predict(const Tensor& input);
   void add_gradient(const Tensor& input, const Tensor& code);

@@ -1,111 +1,100 @@
 #include "core/train/convnet/filter_bank.hpp"
 
-#include <Eigen/Core>
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
+#include "core/features/convnet/column_layout.hpp"
 #include "core/features/convnet/mean_pooling.hpp"
 #include "core/features/convnet/network_check.hpp"
+#include "core/math/maps.hpp"
+#include "core/train/convnet/line_products.hpp"
 
 namespace midfea::convnet {
 namespace {
 
-using Rows = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-using Vector = Eigen::Map<Eigen::RowVectorXf>;
-using ConstVector = Eigen::Map<const Eigen::RowVectorXf>;
-
-// Windows are unfolded this many at a time, so that they stay in the cache.
+// Output positions that are worked on together, few enough to stay in the cache.
 constexpr int band_positions = 768;
 
-// Some rows of the output, and a run of inputs with all the maps that read it: one dense matrix product.
-class Block {
+// Some rows of the output, and a run of inputs with all the maps that read it. That is one dense matrix product:
+// outputs (maps × positions) = weights (maps × taps) × columns (taps × positions).
+class Band {
  public:
   template <typename Visit>
   static void for_each(const FilterBank& bank, Shape output, Visit visit) {
     if (output.area() == 0) return;
-    thread_local Block block;
-    block.bank_ = &bank;
-    block.width_ = output.width;
-    block.run_ = bank.fan_in == bank.inputs ? bank.inputs : table_run;
-    const int band = std::max(1, band_positions / output.width);
-    for (block.first_input_ = 0; block.first_input_ < bank.inputs; block.first_input_ += block.run_) {
-      block.connections_.clear();
-      for (int i = 0; i < bank.sources.size(); i += block.run_) {
-        if (bank.sources[i] == block.first_input_) block.connections_.push_back(i);
-      }
-      if (block.connections_.empty()) continue;
-      for (block.top_ = 0; block.top_ < output.height; block.top_ += band) {
-        block.height_ = std::min(band, output.height - block.top_);
-        visit(block);
+    thread_local Band band;
+    band.bank_ = &bank;
+    band.run_ = bank.fan_in == bank.inputs ? bank.inputs : table_run;
+    const int rows = std::max(1, band_positions / output.width);
+    for (band.first_input_ = 0; band.first_input_ < bank.inputs; band.first_input_ += band.run_) {
+      for (band.top_ = 0; band.top_ < output.height; band.top_ += rows) {
+        band.plan({bank.size, bank.step, std::min(rows, output.height - band.top_), output.width});
+        visit(band);
       }
     }
   }
 
-  // The block's three matrices, with unspecified contents: outputs = kernels × windows.
-  Eigen::Map<Rows> kernels() { return sized(kernels_, maps(), taps()); }
-  Eigen::Map<Rows> windows() { return sized(windows_, taps(), positions()); }
-  Eigen::Map<Rows> outputs() { return sized(outputs_, maps(), positions()); }
+  Lines columns;
+  Lines outputs;
 
-  Eigen::Map<Rows> read_kernels() {
-    for (int i = 0; i < maps(); ++i) kernels().row(i) = ConstVector(bank_->weights.data() + weight_index(i), taps());
-    return kernels();
+  int length() const { return round_up(positions(), line_multiple); }
+  void read_input(const Tensor& input) {
+    pair_input(input, [](float value, float& copy) { copy = value; });
   }
-  void add_kernels_to(std::span<float> weights) {
-    for (int i = 0; i < maps(); ++i) Vector(weights.data() + weight_index(i), taps()) += kernels().row(i);
+  void add_to_input(Tensor& input) {
+    pair_input(input, [](float& value, float copy) { value += copy; });
   }
-  Eigen::Map<Rows> read_outputs(const Tensor& output) {
-    for (int i = 0; i < maps(); ++i) outputs().row(i) = ConstVector(output.row(map(i), top_), positions());
-    return outputs();
+  void read_output(const Tensor& output) {
+    for (const Lines::Line line : outputs.lines) {
+      std::copy_n(output.row(map_of(line), top_), positions(), &outputs.values[line.start]);
+    }
   }
-  void add_outputs_to(Tensor& output) {
-    for (int i = 0; i < maps(); ++i) Vector(output.row(map(i), top_), positions()) += outputs().row(i);
-  }
-  Eigen::Map<Rows> read_windows(const Tensor& input) {
-    pair_windows(input, [](const float& value, float& unfolded) { unfolded = value; });
-    return windows();
-  }
-  void add_windows_to(Tensor& input) {
-    pair_windows(input, [](float& value, const float& unfolded) { value += unfolded; });
+  void add_to_output(Tensor& output) const {
+    for (const Lines::Line line : outputs.lines) {
+      float* row = output.row(map_of(line), top_);
+      std::transform(row, row + positions(), &outputs.values[line.start], row, std::plus());
+    }
   }
 
  private:
-  int maps() const { return static_cast<int>(connections_.size()); }
-  int taps() const { return run_ * bank_->kernel_area(); }
-  int positions() const { return height_ * width_; }
-  int map(int i) const { return connections_[i] / bank_->fan_in; }
-  int weight_index(int i) const { return connections_[i] * bank_->kernel_area(); }
+  int positions() const { return layout_.height * layout_.width; }
+  int map_of(Lines::Line output) const { return output.weight / bank_->filter_length(); }
 
-  static Eigen::Map<Rows> sized(std::vector<float>& memory, Eigen::Index rows, Eigen::Index columns) {
-    if (memory.size() < rows * columns) memory.resize(rows * columns);
-    return {memory.data(), rows, columns};
+  // Both matrices start as zeros.
+  void plan(ColumnLayout layout) {
+    layout_ = layout;
+    columns.lines.clear();
+    for (int y = 0; y < layout.size; ++y) {
+      for (int x = 0; x < layout.size; ++x) columns.lines.push_back({layout.offset(x, y), y * layout.size + x});
+    }
+    const int area = bank_->kernel_area();
+    for (int tap = area; tap < run_ * area; ++tap) {
+      columns.lines.push_back({columns.lines[tap - area].start + layout.length(), tap});
+    }
+    columns.values.assign(run_ * layout.length() + line_multiple, 0);
+    outputs.lines.clear();
+    for (int i = 0; i < bank_->sources.size(); i += run_) {
+      if (bank_->sources[i] != first_input_) continue;
+      outputs.lines.push_back({static_cast<int>(outputs.lines.size()) * length(), i * area});
+    }
+    outputs.values.assign(outputs.lines.size() * length(), 0);
   }
 
   template <typename Input, typename Pair>
-  void pair_windows(Input& input, Pair pair) {
-    const int step = bank_->step;
-    const int size = bank_->size;
-    const int width = width_;
-    float* unfolded = windows().data();
-    for (int tap = 0; tap < taps(); ++tap) {
-      auto* row = input.row(first_input_ + tap / (size * size), top_ * step + tap / size % size) + tap % size;
-      for (int y = 0; y < height_; ++y, unfolded += width) {
-        auto* values = row + y * step * input.width;
-        // Rows are short, so the compiler's wide unrolled loop would never be entered.
-#pragma clang loop vectorize(assume_safety) interleave(disable)
-        for (int x = 0; x < width; ++x) pair(values[x * step], unfolded[x]);
-      }
+  void pair_input(Input& input, Pair pair) {
+    for (int i = 0; i < run_; ++i) {
+      auto* first = input.row(first_input_ + i, top_ * layout_.step);
+      float* copy = &columns.values[i * layout_.length()];
+      for (int x = 0; x < layout_.size; ++x) layout_.pair_column(x, first, input.width, copy, pair);
     }
   }
 
   const FilterBank* bank_ = nullptr;
+  ColumnLayout layout_{};
   int first_input_ = 0;
   int run_ = 0;
   int top_ = 0;
-  int height_ = 0;
-  int width_ = 0;
-  std::vector<int> connections_;  // indices into the table
-  std::vector<float> kernels_;
-  std::vector<float> windows_;
-  std::vector<float> outputs_;
 };
 
 }  // namespace
@@ -131,31 +120,46 @@ FilterBank FilterBank::random(int inputs, int maps, int fan_in, int size, Random
 }
 
 void FilterBank::normalise() {
-  for (int map = 0; map < maps; ++map) Vector(filter(map).data(), filter_length()).normalize();
+  for (int map = 0; map < maps; ++map) {
+    const float scale = 1 / std::sqrt(energy_of(filter(map)) + 1e-30F);
+    for (float& weight : filter(map)) weight *= scale;
+  }
 }
 
 Shape FilterBank::output_shape(Shape input) const { return window_positions(input, maps, size, step); }
 
+float mean_of(std::span<const float> values) { return std::reduce(values.begin(), values.end()) / values.size(); }
+
+float energy_of(std::span<const float> values) {
+  float sum = 0;
+#pragma clang loop vectorize(enable)
+  for (const float value : values) sum += value * value;
+  return sum;
+}
+
 void correlate(const FilterBank& bank, const Tensor& input, Tensor& output) {
   output.reset(bank.output_shape(input));
-  Block::for_each(bank, output, [&](Block& block) {
-    block.outputs().noalias() = block.read_kernels() * block.read_windows(input);
-    block.add_outputs_to(output);
+  Band::for_each(bank, output, [&](Band& band) {
+    band.read_input(input);
+    add_weighted_lines(bank.weights.data(), band.columns, band.length(), band.outputs);
+    band.add_to_output(output);
   });
 }
 
 void convolve(const FilterBank& bank, const Tensor& output, Shape input_shape, Tensor& input) {
   input.reset(input_shape);
-  Block::for_each(bank, output, [&](Block& block) {
-    block.windows().noalias() = block.read_kernels().transpose() * block.read_outputs(output);
-    block.add_windows_to(input);
+  Band::for_each(bank, output, [&](Band& band) {
+    band.read_output(output);
+    add_weighted_lines(bank.weights.data(), band.outputs, band.length(), band.columns);
+    band.add_to_input(input);
   });
 }
 
 void add_weight_gradient(const FilterBank& bank, const Tensor& input, const Tensor& output, std::span<float> gradient) {
-  Block::for_each(bank, output, [&](Block& block) {
-    block.kernels().noalias() = block.read_outputs(output) * block.read_windows(input).transpose();
-    block.add_kernels_to(gradient);
+  Band::for_each(bank, output, [&](Band& band) {
+    band.read_input(input);
+    band.read_output(output);
+    add_line_products(band.outputs, band.columns, band.length(), gradient.data());
   });
 }
 

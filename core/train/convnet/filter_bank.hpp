@@ -31,6 +31,10 @@ struct FilterBank {
   Shape output_shape(Shape input) const;
 };
 
+float mean_of(std::span<const float> values);
+// The sum of squares.
+float energy_of(std::span<const float> values);
+
 // output[k](y, x) = sum of filter k times the input's window at (y, x), without padding.
 void correlate(const FilterBank& bank, const Tensor& input, Tensor& output);
 

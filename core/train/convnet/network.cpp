@@ -28,9 +28,9 @@ Stage Stage::zeroed() const {
 std::vector<std::span<float>> Stage::parameters() { return {filters.weights, biases, gains, thresholds}; }
 
 void Stage::constrain() {
+  for (float& threshold : thresholds) threshold = std::max(threshold, 0.F);
   if (layout.encoder != format::ConvEncoder::shrinkage) return;
   for (float& beta : gains) beta = std::clamp(beta, 0.5F, 100.F);
-  for (float& threshold : thresholds) threshold = std::max(threshold, 0.F);
 }
 
 Shape Stage::output_shape(Shape input) const {

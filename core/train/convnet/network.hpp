@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -39,7 +40,7 @@ struct Stage {
   Stage zeroed() const;
   // Filters, biases, gains and thresholds.
   std::vector<std::span<float>> parameters();
-  // After a step: shrinkage needs a positive beta and a threshold of zero or more.
+  // After a step: a threshold may not be negative, and shrinkage needs a positive beta.
   void constrain();
   Shape output_shape(Shape input) const;
 };
@@ -78,6 +79,8 @@ const Tensor& forward(const Network& network, const Tensor& input, Trace& trace)
 // Adds to `gradient`, a zeroed() copy of each stage. It uses `output_gradient` as scratch memory.
 void backward(const Network& network, const Tensor& input, Trace& trace, Tensor& output_gradient,
               std::span<Stage> gradient);
+
+std::unique_ptr<format::ConvFiltersSpec> quantise(const FilterBank& bank);
 
 // The network as it is saved. A few dozen typical inputs set the range of each stage's 7-bit levels.
 format::ConvNetworkSpec quantise(const Network& network, std::span<const Tensor> inputs);

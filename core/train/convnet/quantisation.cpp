@@ -24,18 +24,7 @@ format::ConvLevels choose_levels(std::vector<float>& values) {
   return {static_cast<std::uint8_t>(std::lround(-low / step)), step};
 }
 
-std::unique_ptr<format::ConvFiltersSpec> quantise(const FilterBank& bank) {
-  auto spec = std::make_unique<format::ConvFiltersSpec>();
-  for (int map = 0; map < bank.maps; ++map) {
-    float largest = 1e-12F;
-    for (const float weight : bank.filter(map)) largest = std::max(largest, std::abs(weight));
-    const float scale = spec->scales.emplace_back(largest / 127);
-    for (const float weight : bank.filter(map)) spec->weights.push_back(std::lround(weight / scale));
-  }
-  return spec;
-}
-
-std::unique_ptr<format::ConvStageSpec> quantise(const Stage& stage, format::ConvLevels input) {
+std::unique_ptr<format::ConvStageSpec> quantise_stage(const Stage& stage, format::ConvLevels input) {
   auto spec = std::make_unique<format::ConvStageSpec>();
   spec->input = input;
   spec->size = stage.layout.size;
@@ -58,6 +47,17 @@ std::unique_ptr<format::ConvStageSpec> quantise(const Stage& stage, format::Conv
 
 }  // namespace
 
+std::unique_ptr<format::ConvFiltersSpec> quantise(const FilterBank& bank) {
+  auto spec = std::make_unique<format::ConvFiltersSpec>();
+  for (int map = 0; map < bank.maps; ++map) {
+    float largest = 1e-12F;
+    for (const float weight : bank.filter(map)) largest = std::max(largest, std::abs(weight));
+    const float scale = spec->scales.emplace_back(largest / 127);
+    for (const float weight : bank.filter(map)) spec->weights.push_back(std::lround(weight / scale));
+  }
+  return spec;
+}
+
 format::ConvNetworkSpec quantise(const Network& network, std::span<const Tensor> inputs) {
   const std::size_t depth = network.stages.size();
   std::vector<std::vector<float>> seen(depth + 1);
@@ -71,7 +71,8 @@ format::ConvNetworkSpec quantise(const Network& network, std::span<const Tensor>
   }
   format::ConvNetworkSpec spec;
   spec.contrast = network.contrast;
-  for (std::size_t i = 0; i < depth; ++i) spec.stages.push_back(quantise(network.stages[i], choose_levels(seen[i])));
+  for (std::size_t i = 0; i < depth; ++i)
+    spec.stages.push_back(quantise_stage(network.stages[i], choose_levels(seen[i])));
   // Features are stored about a fixed zero.
   const format::ConvLevels free = choose_levels(seen[depth]);
   const int reach = std::max(free.zero() + 0, Maps::highest - free.zero());

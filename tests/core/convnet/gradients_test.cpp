@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/train/convnet/encoder_learning.hpp"
+#include "core/train/convnet/fine_tuning.hpp"
 #include "core/train/convnet/sparse_coding.hpp"
 #include "tests/core/convnet/support.hpp"
 
@@ -61,21 +62,31 @@ TEST_CASE("a stage's backward pass matches numerical gradients", "[convnet]") {
   }
 }
 
-TEST_CASE("gradients pass through two stages", "[convnet]") {
+TEST_CASE("the cross-entropy's gradient passes through dropout, the softmax and two stages", "[convnet]") {
   Random random(5);
   Network network;
   network.stages = {varied_stage(1, {8, 3, 1, 1, 2, 2, ConvEncoder::shrinkage, {5, 0}}, random),
                     varied_stage(8, {6, 3, 1, 4, 2, 1, ConvEncoder::tanh, {3, 0}}, random)};
   const Tensor input = noise({1, 14, 12}, random);
-  const Tensor direction = noise(network.output_shape(input), random);
-  Trace trace;
-  const auto loss = [&] { return dot(forward(network, input, trace).values, direction.values); };
+  const Shape output = network.output_shape(input);
+  TrainingState state(network);
+  state.softmax = {noise(output, random).values, noise({3, 1, int(output.size())}, random, 0.1F).values, {0, 0.5F, -1}};
+  std::vector<Stage> gradient = {network.stages[0].zeroed(), network.stages[1].zeroed()};
+  std::vector<float> features(output.size());
+  std::vector<float> errors(3);
+  const auto loss = [&] {
+    Random same_dropout(1);
+    return Backpropagation().run(state, input, 2, 0.25F, same_dropout, gradient, features, errors);
+  };
 
   loss();
-  std::vector<Stage> gradient = {network.stages[0].zeroed(), network.stages[1].zeroed()};
-  Tensor flow = direction;
-  backward(network, input, trace, flow, gradient);
-  for (int i = 0; i < 2; ++i) check_gradient(gradient[i].filters.weights, network.stages[i].filters.weights, loss);
+  std::vector<std::vector<float>> found = {gradient[0].filters.weights, gradient[1].filters.weights, errors, {}};
+  for (const float error : errors) {
+    for (const float feature : features) found[3].push_back(error * feature);
+  }
+  for (int i = 0; i < 2; ++i) check_gradient(found[i], state.network.stages[i].filters.weights, loss);
+  check_gradient(found[2], state.softmax.biases, loss);
+  check_gradient(found[3], state.softmax.weights, loss);
 }
 
 TEST_CASE("the encoder's gradient and diagonal Hessian match numerical ones", "[convnet]") {

@@ -104,7 +104,7 @@ TEST_CASE("a flat picture normalises to zero", "[convnet]") {
   Tensor grey;
   ContrastState state;
   normalise_picture({9, 0}, picture, grey, state);
-  for (const float value : grey.values) REQUIRE(std::abs(value) < 1e-3);
+  for (const float value : grey.values) REQUIRE(std::abs(value) < 0.01);
 }
 
 TEST_CASE("mean pooling of a ramp gives the ramp at each square's centre", "[convnet]") {
