@@ -16,7 +16,7 @@ interface Contents {
 
 // What some file system refuses or changes, and the first letter of a name that Windows or a reader of projects reserves.
 const unsafe =
-  /[\p{Cc}"%*/:<>?\\|]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)|(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|@eaDir|\$RECYCLE\.BIN|midfea\.json)$)./giu;
+  /[\p{Cc}\ufeff"%*/:<>?\\|]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)|(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|@eaDir|\$RECYCLE\.BIN|midfea\.json)$)./giu;
 
 /** A folder for each class: safe on every file system, and distinct even where letter case is ignored. */
 export function folderNames(classes: readonly string[]): Map<string, string> {

@@ -1,0 +1,3 @@
+import { teach } from './teach.js';
+
+void teach().catch(String).then(postMessage);

@@ -1,0 +1,58 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expectSameAnswers, trainReference, type Reference } from '../support/answers.js';
+import { findProgram } from '../support/browser.js';
+import { compileForPage, siteFor } from '../support/page.js';
+import { root, scratchFolder } from '../support/paths.js';
+import { shapes } from '../support/pictures.js';
+import { serve } from '../support/server.js';
+import type { Results } from './other-browsers.page.js';
+
+const scratch = scratchFolder();
+const firefox = findProgram('firefox-esr', 'firefox');
+// On Debian: apt-get install webkit2gtk-driver xvfb xauth
+const xvfb = findProgram('xvfb-run');
+const webkit = readdirSync('/usr/lib')
+  .flatMap((folder) => ['4.1', '4.0'].map((version) => `/usr/lib/${folder}/webkit2gtk-${version}/MiniBrowser`))
+  .find((path) => existsSync(path));
+let reference: Reference;
+
+beforeAll(async () => {
+  reference = await trainReference(scratch.path);
+});
+afterAll(() => scratch.remove());
+
+async function expectAgreement(program: string, ...options: string[]): Promise<void> {
+  const files = {
+    '/index.html': '<!doctype html><body><script type="module" src="/page.js"></script>',
+    '/shapes.midfea': reference.bytes,
+    '/worker.js': await compileForPage(join(root, 'tests/package/pages/worker.ts')),
+  };
+  const site = await siteFor(join(import.meta.dirname, 'other-browsers.page.ts'), { files });
+  const posted = new Promise((resolve) => (site.files['/results'] = (request) => resolve(json(request))));
+  const server = await serve(site);
+  const env = { ...process.env, HOME: scratch.path };
+  const browser = spawn(program, [...options, server.url], { stdio: 'ignore', detached: true, env });
+  const exited = once(browser, 'exit');
+  onTestFinished(async () => {
+    if (browser.exitCode === null) process.kill(-browser.pid!);
+    await Promise.all([exited, server.close()]);
+  });
+
+  const results = (await Promise.race([posted, exited.then(() => ({ error: 'The browser quit.' }))])) as Results;
+  expect(results).not.toHaveProperty('error');
+  for (const { answers } of results.bySource) expectSameAnswers(answers, reference.answers);
+  expect([results.taught, results.watched]).toEqual([shapes, shapes]);
+}
+
+test.runIf(firefox)("Firefox gives the command's answers, trains and watches", () =>
+  expectAgreement(firefox!, '--headless', '--no-remote', '--profile', scratch.path),
+);
+
+test.runIf(xvfb && webkit)("WebKitGTK gives the command's answers, trains and watches", () =>
+  expectAgreement(xvfb!, '--auto-servernum', webkit!),
+);

@@ -1,0 +1,2 @@
+export * from './sources.js';
+export * from './watch.js';
