@@ -1,18 +1,13 @@
 import type { MainModule, Model as CoreModel } from '#core/predict.js';
 import { checkEmbedding, copyAsRgba, runEmbedding } from './embedding.js';
 import { MidfeaError } from './errors.js';
-import { limits } from './limits.js';
 import { smoother, toPrediction } from './prediction.js';
 import { checked } from './runtime/core.js';
-import { readBytes, type FileKind } from './runtime/files.js';
 import { disposeSymbol, Owned } from './runtime/owned.js';
-import { predictCore } from './runtime/predict-core.js';
 import { checkPictureSize, fromPixels, stagePicture, type Picture } from './source/picture.js';
 import { withPicture } from './source/read.js';
 import type * as Public from './types.js';
 import { watchFrames } from './watch.js';
-
-export const modelFile: FileKind = { noun: 'model', code: 'BAD_MODEL', maxBytes: limits.modelBytes };
 
 /** The embedding that the model must be run with: none if it was trained without one. */
 function matchEmbedding(model: CoreModel, embedding?: Public.Embedding): Public.Embedding | undefined {
@@ -126,11 +121,4 @@ export class LoadedModel implements Public.Model {
     this.#checked(this.#core.stageEmbedding(await runEmbedding(this.#embedding, pixels)));
     return stageAndUse(picture);
   }
-}
-
-/** Loads a classifier or a regressor from an address or from its bytes. */
-export async function loadModel(file: Public.FileInput, options: Public.LoadOptions = {}): Promise<Public.Model> {
-  const [core, bytes] = await Promise.all([predictCore(), readBytes(file, modelFile, options.signal)]);
-  options.signal?.throwIfAborted();
-  return new LoadedModel(core, bytes, options.embedding);
 }

@@ -85,10 +85,7 @@ afterAll(async () => {
 
 test('publint and are-the-types-wrong pass', async () => {
   expect(await run(root, 'node_modules/.bin/publint', '--strict', tarball)).toMatch(/All good/);
-  const entries = ['--exclude-entrypoints', 'worker.js'];
-  expect(await run(root, 'node_modules/.bin/attw', tarball, '--profile', 'esm-only', ...entries)).toMatch(
-    /midfea\/train/,
-  );
+  expect(await run(root, 'node_modules/.bin/attw', tarball)).toMatch(/midfea\/train/);
 });
 
 test('Node', async () => {
@@ -148,7 +145,7 @@ test('webpack 5', async () => {
   const script = `import webpack from 'webpack';
     webpack({ mode: 'production', entry: './page.js', performance: false, output: { filename: 'page.js', chunkFilename: '[id].js', clean: true } },
       (error, stats) => console.log(error ?? stats.toString('errors-warnings')));`;
-  expect((await runScript(script)).trim()).toBe('');
+  expect((await runScript(script)).trim()).toBe('webpack compiled successfully');
   const files = { '/index.html': '<!doctype html><script defer src="page.js"></script>' };
   await expectWorkingPage(await host({ folders: { '/': join(app, 'dist') }, files, headers: strictPolicy }));
 });

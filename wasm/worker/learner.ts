@@ -35,7 +35,9 @@ export class Learner {
     return this.#training.framing();
   }
 
-  add(sample: KeptSample): void {
+  /** Holds back samples that come faster than a camera's, so that their features do not pile up until training. */
+  async add(sample: KeptSample): Promise<void> {
+    await this.#scheduler.idle(millisecondsBetweenPauses);
     this.#change(() => this.#enrol(sample));
   }
 

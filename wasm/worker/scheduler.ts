@@ -14,7 +14,7 @@ function pauseThrough({ port1, port2 }: MessageChannel) {
 export class Scheduler {
   readonly #jobs: (() => Promise<void>)[] = [];
   readonly #useIdleTime: () => boolean;
-  #running = false;
+  #running?: Promise<void>;
 
   constructor(useIdleTime: () => boolean) {
     this.#useIdleTime = useIdleTime;
@@ -23,16 +23,20 @@ export class Scheduler {
   enqueue<Result>(job: () => Result | Promise<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
       this.#jobs.push(() => Promise.resolve().then(job).then(resolve, reject));
-      if (!this.#running) void this.#run();
+      this.#running ??= this.#run();
     });
   }
 
+  /** Resolves when there is nothing left to do, or after this long. */
+  async idle(milliseconds: number): Promise<void> {
+    if (this.#running) await Promise.race([this.#running, new Promise((resolve) => setTimeout(resolve, milliseconds))]);
+  }
+
   async #run(): Promise<void> {
-    this.#running = true;
     do {
       await pause();
       for (let job; (job = this.#jobs.shift());) await job();
     } while (this.#useIdleTime());
-    this.#running = false;
+    this.#running = undefined;
   }
 }

@@ -60,7 +60,7 @@ export class Session implements Requests {
       picture: 'data' in picture ? new KeptPicture(picture) : await this.#keepFile(this.#take(picture)),
     };
     this.#samples.set(sample.id, kept);
-    this.#learner.add(kept);
+    await this.#learner.add(kept);
   }
 
   remove(ids: number[]): void {
