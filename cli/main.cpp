@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/commands/options.hpp"
+#include "cli/detector/commands.hpp"
 #include "cli/system/console.hpp"
 #include "cli/system/output_file.hpp"
 #include "cli/system/threads.hpp"
@@ -47,6 +48,16 @@ void add_model_options(CLI::App& command, ModelOptions& options) {
   add_embedding(command, options.embedding);
 }
 
+void add_backgrounds(CLI::App& command, std::vector<std::filesystem::path>& folders) {
+  command.add_option("--backgrounds", folders, "Pictures that do not show a detector's object")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+}
+
+void add_min_height(CLI::App& command, std::optional<float>& height) {
+  command.add_option("--min-height", height, "The smallest object for a detector to look for")->type_name("PIXELS");
+}
+
 void add_train(CLI::App& app) {
   const auto [command, options] = add_command(app, "train", "Learn a model from labelled pictures", train);
   add_learning_options(command, options);
@@ -70,6 +81,8 @@ void add_eval(CLI::App& app) {
       ->type_name("COLUMN");
   command.add_flag("--json", options.json, "Print JSON");
   command.add_option("--report", options.report, "Also write a page, with the worst mistakes")->type_name("FILE.html");
+  add_backgrounds(command, options.backgrounds);
+  add_min_height(command, options.min_height);
 }
 
 void add_crossval(CLI::App& app) {
@@ -114,11 +127,42 @@ void add_recipes(CLI::App& app) {
   command.add_option("NAME", name, "A recipe");
 }
 
+void add_train_detector(CLI::App& app) {
+  const auto [command, options] = add_command(app, "train-detector", "Learn to find an object", train_detector);
+  auto* crops = command.add_option("--objects", options.objects, "Crops, each with an object in the middle");
+  crops->type_name("DIR");
+  command.add_option("--object-size", options.object_size, "The object's extent in each crop; all of it by default")
+      ->type_name("WxH")
+      ->needs(crops);
+  command.add_option("--boxes", options.boxes, "Whole pictures instead: a table of path,x,y,width,height")
+      ->type_name("BOXES.csv")
+      ->excludes(crops);
+  add_backgrounds(command, options.backgrounds);
+  command.add_option("--set", options.settings, "Change one of the settings below")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--seed", options.seed, "The same seed and data give the same result")->type_name("N");
+  command.add_option("--keep-passes", options.passes, "Also save the detector after each pass")->type_name("DIR");
+  command.add_option("-o,--output", options.output, "Where to save the detector")->type_name("MODEL")->required();
+  command.footer(detector_settings_help);
+}
+
+void add_detect(CLI::App& app) {
+  const auto [command, options] = add_command(app, "detect", "Give the box of each object in each picture", detect);
+  command.add_option("MODEL", options.model, "A file that `train-detector` saved")->required();
+  command.add_option("IMAGE", options.pictures, "Pictures, or a folder or zip of them")->required();
+  command.add_option("--threshold", options.threshold, "The least score to report; 0.5 by default")->type_name("P");
+  add_min_height(command, options.min_height);
+  command.add_flag("--json", options.json, "Print a line of JSON for each picture");
+  command.add_option("--draw", options.draw, "Also save each picture with its boxes drawn")->type_name("DIR");
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Teach a small model to recognise things in pictures.", "midfea");
   app.set_version_flag("--version", "midfea " MIDFEA_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_train, add_predict, add_eval, add_crossval, add_extract, add_inspect, add_recipes})
+  for (const auto add : {add_train, add_predict, add_eval, add_crossval, add_extract, add_inspect, add_recipes,
+                         add_train_detector, add_detect})
     add(app);
   for (CLI::App* command : app.get_subcommands({})) {
     command->add_option_function<int>("--threads", limit_threads, "Use at most so many cores")->check(at_least(1));

@@ -2,6 +2,7 @@
 
 #include "cli/commands/inference.hpp"
 #include "cli/commands/testing.hpp"
+#include "cli/detector/commands.hpp"
 #include "cli/report/score_json.hpp"
 #include "cli/report/score_page.hpp"
 #include "cli/report/score_tables.hpp"
@@ -49,6 +50,10 @@ std::map<std::string, int> match_classes(const Dataset& data, Evaluation& evalua
 void eval(const EvalOptions& options) {
   if (!options.report.empty()) check_output(options.report, options.inputs());
   format::ModelSpec spec = read_model_file(options.model);
+  if (spec.head.AsDetector() != nullptr) return evaluate_detector(std::move(spec), options);
+  if (!options.backgrounds.empty() || options.min_height) {
+    throw Error(ErrorCode::bad_setting, "--backgrounds and --min-height are for detectors. Leave them out.");
+  }
   const Model model = make_model(std::move(spec), options.model);
   if (!model.is_regressor() && !options.regress.empty()) {
     throw Error(ErrorCode::bad_setting, "This model tells classes apart, and predicts no number. Leave --regress out.");

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,9 @@ struct EvalOptions : ModelOptions {
   std::string regress;
   bool json = false;
   std::filesystem::path report;
+  // For a detector.
+  std::vector<std::filesystem::path> backgrounds;
+  std::optional<float> min_height;
 };
 
 struct ExtractOptions : ModelOptions {
