@@ -23,7 +23,7 @@ export function Neurons({ model, stages, selected, onSelect }: NeuronsProps) {
   const activations = stages.value.at(-1)?.data;
   return (
     <section class="panel" aria-labelledby="neurons-heading">
-      <h2 id="neurons-heading">Selective neurons</h2>
+      <h2 id="neurons-heading">Selective (NS) neurons</h2>
       <p class="hint">
         The last step: each neuron has learned to fire for one class. Choose one to see what drives it.
       </p>

@@ -16,7 +16,9 @@ function colouring({ kind, data, width, height }: Stage, maps: number): (index: 
   if (kind === 'words') return (at) => wheel((data[at]! * 0.618) % 1);
   let peak = Number.MIN_VALUE;
   for (let at = 0; at < maps * area; at++) peak = Math.max(peak, Math.abs(data[at]!));
-  return kind === 'magnitudes' ? (at) => glow(data[at]! / peak) : (at) => twoSided(0.5 + data[at]! / peak / 2);
+  if (kind === 'magnitudes') return (at) => glow(data[at]! / peak);
+  // The square root keeps faint edges in sight beside strong ones.
+  return (at) => twoSided(0.5 + (Math.sign(data[at]!) * Math.sqrt(Math.abs(data[at]!) / peak)) / 2);
 }
 
 export function StageMaps({ stage }: { stage: Stage }) {

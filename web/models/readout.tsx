@@ -32,11 +32,12 @@ function Announcement({ answer }: { answer: string }) {
   );
 }
 
-/** A running average, because single frames jitter too much to read. */
+/** The median of the last second or so, because single frames jitter too much to read. */
 export function FrameTime({ milliseconds }: { milliseconds: number }) {
-  const average = useRef(milliseconds);
-  average.current += (milliseconds - average.current) * 0.1;
-  return <span class="chip frame-time figure">{average.current.toFixed(1)} ms a frame</span>;
+  const recent = useRef<number[]>([]);
+  recent.current = [...recent.current.slice(-30), milliseconds];
+  const median = recent.current.toSorted((a, b) => a - b)[recent.current.length >> 1] ?? milliseconds;
+  return <span class="chip frame-time figure">{median.toFixed(1)} ms a frame</span>;
 }
 
 /** The viewfinder's caption: the answer, and how long it took. */
