@@ -1,9 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
-import { strToU8, zipSync, type Zippable } from 'fflate';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decode } from 'fast-png';
+import { strToU8, unzipSync, zipSync, type Zippable } from 'fflate';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { encodePng, writePng, writeShapeFolders } from '../support/files.js';
+import { dataRoot } from '../support/paths.js';
 import { drawShape } from '../support/pictures.js';
 import { alertsOn, button, card, choose, classesOn, downloadTo, dropOn, textOf, untilSaved, useSite } from './site.js';
 
@@ -165,4 +168,25 @@ test('a large class puts only the pictures in sight into the page', async () => 
   await page.getByRole('listbox').press('End');
   await page.getByRole('option', { name: 'Picture 1', exact: true, selected: true }).waitFor();
   expect(await page.getByRole('option').count()).toBeLessThan(40);
+});
+
+test.skipIf(!dataRoot)('real files are each either kept, upright, or named as left out', async () => {
+  const formats = join(dataRoot!, 'formats');
+  const page = await site.open('teach');
+  const others = readdirSync(join(formats, 'other')).map((name) => join(formats, 'other', name));
+  await dropOn(card(page, 'Class 2'), others);
+  await textOf(page.getByRole('status')).toContain(`Added ${others.length - 3} pictures`);
+  await alertsOn(page).toMatch(/fax4\.tiff: .*\n.*rgb-3c-16b\.tiff: .*\n.*samplefilehub\.heif: /);
+
+  await dropOn(card(page, 'Class 1'), [join(formats, 'exif')]);
+  await textOf(page.getByRole('status')).toContain('Added 8 pictures');
+  const archive = unzipSync(readFileSync(await downloadTo(site.inScratch('real.zip'), button(page, 'Download project'))));
+  const [upright, ...turned] = Object.entries(archive)
+    .filter(([path]) => /^Class 1\/.+/.test(path))
+    .map(([, file]) => Array.from(decode(file).data));
+  expect(turned).toHaveLength(7);
+  for (const levels of turned) {
+    const difference = levels.reduce((sum, level, index) => sum + Math.abs(level - upright![index]!), 0);
+    expect(difference / levels.length).toBeLessThan(5);
+  }
 });
