@@ -1,5 +1,4 @@
-#include <algorithm>
-#include <utility>
+#include <map>
 
 #include "cli/commands/inference.hpp"
 #include "cli/data/label_table.hpp"
@@ -16,28 +15,41 @@ class RowDescriber {
  public:
   RowDescriber(const Dataset& data, const fs::path& table)
       : folder_(fs::absolute(table).lexically_normal().parent_path()), has_pictures_(data.has_pictures) {
-    const Csv* last = nullptr;
     for (const Item& item : data.items) {
-      if (!item.label.empty()) add_column("label");
-      if (item.value) add_column("value");
-      if (!item.burst.empty()) add_column("burst");
-      if (item.table && std::exchange(last, item.table.get()) != item.table.get()) {
-        for (const std::string& name : item.table->header()) add_column(name);
+      if (!item.table) {
+        if (!item.label.empty()) place_of("label");
+        if (item.value) place_of("value");
+      } else if (!places_.contains(item.table.get())) {
+        for (const std::string& name : item.table->header()) places_[item.table.get()].push_back(place_of(name));
       }
+      if (!item.burst.empty()) place_of("burst");
     }
   }
 
   std::string header() const { return csv_line(columns_); }
 
-  std::string describe(const Item& item) const {
-    std::vector<std::string> cells{has_pictures_ ? path_from_table(item.file.path) : item.file.path};
-    for (std::size_t column = 1; column < columns_.size(); ++column) cells.push_back(cell(item, columns_[column]));
+  std::string describe(const Item& item) {
+    std::vector<std::string> cells(columns_.size());
+    if (item.table) {
+      const std::vector<std::string>& row = item.table->rows()[item.table_row].cells;
+      for (std::size_t column = 0; column < row.size(); ++column)
+        cells[places_[item.table.get()][column]] = row[column];
+    } else if (item.value) {
+      cells[place_of("value")] = with_digits(*item.value, 15);
+    } else if (!item.label.empty()) {
+      cells[place_of("label")] = item.label;
+    }
+    if (!item.burst.empty()) cells[place_of("burst")] = item.burst;
+    cells[0] = has_pictures_ ? path_from_table(item.file.path) : item.file.path;
     return csv_line(cells);
   }
 
  private:
-  void add_column(const std::string& name) {
-    if (!name.empty() && std::ranges::count(columns_, folded(name), folded) == 0) columns_.push_back(name);
+  // Adds the column if it is new.
+  std::size_t place_of(const std::string& name) {
+    const auto [place, is_new] = place_by_name_.emplace(folded(name), columns_.size());
+    if (is_new) columns_.push_back(name);
+    return place->second;
   }
 
   // Relative where the pictures lie under the table's folder, so that the two can move together.
@@ -47,19 +59,11 @@ class RowDescriber {
     return *relative.begin() == ".." ? whole : relative;
   }
 
-  static std::string cell(const Item& item, const std::string& column) {
-    if (column == "burst") return item.burst;
-    if (item.table) {
-      const std::optional<std::size_t> index = item.table->find_column(column);
-      return index ? item.table->rows()[item.table_row].cells[*index] : "";
-    }
-    if (column == "value" && item.value) return with_digits(*item.value, 15);
-    return column == "label" ? item.label : "";
-  }
-
   fs::path folder_;
   bool has_pictures_;
   std::vector<std::string> columns_{"path"};
+  std::map<std::string, std::size_t> place_by_name_{{"path", 0}};
+  std::map<const Csv*, std::vector<std::size_t>> places_;  // of each table's columns
 };
 
 void check_outputs(const ExtractOptions& options, const fs::path& table) {
@@ -81,7 +85,7 @@ void extract(const ExtractOptions& options) {
   check_outputs(options, table_path);
   const Model model = load_model(options.model);
   const Dataset data = load_data_for(model, options, {.purpose = DataRequest::Purpose::features});
-  const RowDescriber describer(data, table_path);
+  RowDescriber describer(data, table_path);
 
   OutputFile matrix(options.output);
   OutputFile table(table_path);

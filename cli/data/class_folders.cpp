@@ -12,6 +12,8 @@
 namespace midfea::cli {
 namespace {
 
+constexpr int most_wrappers = 32;
+
 struct Folder {
   std::size_t own_pictures = 0;
   std::size_t nested_pictures = 0;
@@ -100,6 +102,7 @@ Dataset read_classes(const fs::path& root, std::vector<TreeEntry> entries, bool 
       ignored.push_back(entry.name);
     }
   }
+  std::ranges::sort(data.labels, natural_less);
   if (!ignored.empty())
     note("Ignored " + counted(ignored.size(), "file") + " of other kinds: " + listed(ignored) + ".");
   if (data.items.empty() && loose.empty()) throw Error(ErrorCode::bad_data, root.string() + " holds no pictures.");
@@ -119,7 +122,8 @@ Dataset read_classes(const fs::path& root, std::vector<TreeEntry> entries, bool 
 Dataset load_class_folders(const fs::path& path, const DataRequest& request) {
   std::vector<TreeEntry> entries = fs::is_directory(path) ? list_folder(path) : list_archive(path);
   bool is_split = false;
-  for (fs::path root = path;;) {
+  fs::path root = path;
+  for (int depth = 0;; ++depth) {
     if (std::optional<Dataset> project = read_project(root, entries)) return std::move(*project);
     if (std::optional<Dataset> project = read_teachable_machine_project(root, entries)) return std::move(*project);
     open_sample_archives(entries);
@@ -132,7 +136,7 @@ Dataset load_class_folders(const fs::path& path, const DataRequest& request) {
     } else {
       inner = choose_wrapper(entries, folders, request);
     }
-    if (!inner) {
+    if (!inner || depth == most_wrappers) {
       sort_naturally(entries);
       return read_classes(root, std::move(entries), !is_split || request.purpose == DataRequest::Purpose::features);
     }

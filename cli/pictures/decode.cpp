@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "cli/pictures/plain_formats.hpp"
 #include "cli/pictures/vips.hpp"
 #include "core/base/error.hpp"
 
@@ -54,6 +55,7 @@ bool changes_colours(std::string_view profile) {
   thread_local std::string last_profile;
   thread_local bool last_answer = false;
   if (profile == last_profile) return last_answer;
+  start_vips();
   const Picture colours{4, 1, 3, 1, {200, 60, 60, 60, 200, 60, 60, 60, 200, 64, 64, 64}};
   VipsPicture image = borrow(colours);
   image->Type = VIPS_INTERPRETATION_sRGB;
@@ -106,6 +108,7 @@ VipsPicture open(const char* loader, std::span<const std::uint8_t> file, Options
 
 // Only loaders of plain pictures. libvips would also run a PDF, SVG or PostScript file that is named like a photo.
 std::string find_loader(std::span<const std::uint8_t> file) {
+  start_vips();
   if (as_text(file).starts_with("BM")) {
     load_vips_module("magick");
     return "magickload_buffer";
@@ -146,19 +149,19 @@ Picture decode(const char* loader, std::span<const std::uint8_t> file, int neede
 }  // namespace
 
 Picture decode_picture(std::span<const std::uint8_t> file, const std::string& name, int needed_side) {
-  start_vips();
-  const std::string loader = find_loader(file);
-  if (loader.empty()) {
-    const char* formats = " is not a JPEG, PNG, WebP, GIF, TIFF, BMP, HEIC, AVIF, JPEG XL or PNM picture.";
-    throw Error(ErrorCode::bad_image, name + (file.empty() ? " is empty." : formats));
-  }
   try {
-    return decode(loader.c_str(), file, needed_side);
+    std::optional<PlainPicture> plain = decode_plain(file, camera_frame_pixels);
+    if (plain && (plain->profile.empty() || plain->picture.channels == 1 || !changes_colours(plain->profile))) {
+      return std::move(plain->picture);
+    }
+    if (const std::string loader = find_loader(file); !loader.empty()) return decode(loader.c_str(), file, needed_side);
   } catch (const Damaged&) {
     throw Error(ErrorCode::bad_image, name + " is damaged or cut short, and cannot be decoded.");
   } catch (const Error& error) {
     throw Error(error.code(), name + ": " + error.what());
   }
+  const char* formats = " is not a JPEG, PNG, WebP, GIF, TIFF, BMP, HEIC, AVIF, JPEG XL or PNM picture.";
+  throw Error(ErrorCode::bad_image, name + (file.empty() ? " is empty." : formats));
 }
 
 bool has_picture_extension(const fs::path& path) {

@@ -21,9 +21,9 @@ void start_vips() {
 }
 
 void load_vips_module(const std::string& name) {
-  const char* prefix =
-      MIDFEA_VIPS_LIBDIR "/vips-modules-" G_STRINGIFY(VIPS_MAJOR_VERSION) "." G_STRINGIFY(VIPS_MINOR_VERSION) "/vips-";
-  g_module_open((prefix + name + "." G_MODULE_SUFFIX).c_str(), G_MODULE_BIND_LAZY);
+  const std::string version = std::to_string(vips_version(0)) + "." + std::to_string(vips_version(1));
+  const std::string path = MIDFEA_VIPS_LIBDIR "/vips-modules-" + version + "/vips-" + name;
+  g_module_open(path.c_str(), G_MODULE_BIND_LAZY);
 }
 
 }  // namespace midfea::cli

@@ -34,7 +34,8 @@ std::string composed(std::string_view text) {
 
 std::string folded(std::string_view text) {
   if (text.empty() || !is_utf8(text)) return std::string(text);
-  return composed(take_text(g_utf8_casefold(text.data(), std::ssize(text))));
+  const std::string lower = take_text(g_utf8_casefold(text.data(), std::ssize(text)));
+  return take_text(g_utf8_normalize(lower.c_str(), -1, G_NORMALIZE_NFKC));
 }
 
 std::string_view trimmed(std::string_view text) {

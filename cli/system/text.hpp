@@ -10,7 +10,7 @@ namespace midfea::cli {
 bool is_utf8(std::string_view text);
 // Unicode's composed form, in which an accent has one spelling. Bytes that are not UTF-8 come back unchanged.
 std::string composed(std::string_view text);
-// Equal for texts that differ only in letter case or in how their accents are composed.
+// Equal for texts that differ only in letter case, in width, or in how their accents are composed.
 std::string folded(std::string_view text);
 // Without white space at either end, no-break spaces included.
 std::string_view trimmed(std::string_view text);
