@@ -36,8 +36,6 @@ export async function mainTable(): Promise<string> {
     ['Raw pixels, SVM', await rawMatrix(pictures), [...UNPROJECTED, ...SVM]],
     ['MidFea, SVM', pictures, [...UNPROJECTED, ...SVM]],
     ['MidFea, NS layer', pictures, UNPROJECTED],
-    ['MidFea projected to 3,000, SVM', pictures, [...PAPER, ...SVM]],
-    ['MidFea projected to 3,000, NS layer', pictures, PAPER],
   ]);
 }
 
@@ -109,6 +107,8 @@ const DEPARTURES = {
   'Signed responses': ['shape.rectify=off'],
   'No noise floor': ['shape.noise-floor=0.001'],
   'Words sought in all 144 dimensions': ['shape.components=144'],
+  'The aspect ratio kept': ['fit=contain'],
+  'Level weights and cost not chosen by validation': ['adapt=off'],
 };
 
 export async function departureTable(): Promise<string> {

@@ -19,7 +19,7 @@ export async function siftTable(): Promise<string> {
   const program = buildProgram('native', 'dense_sift', `-DMIDFEA_VLFEAT=${vlfeat}`);
   const grey = scratch('picture.grey');
   writeFileSync(grey, await photo(PAPER_PICTURE).extractChannel('green').raw().toBuffer());
-  const profile = await profiler('native', await tenClassModel('paper'), PAPER_PICTURE);
+  const profile = await profiler(await tenClassModel('paper'), PAPER_PICTURE);
 
   const steps = [1, 2, 6];
   const round = async () => ({

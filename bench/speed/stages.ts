@@ -19,21 +19,29 @@ interface Profile {
   stages: { name: string; ms: number; multiplyAdds: number; bytes: number }[];
 }
 
-const TARGETS = { 'Relaxed SIMD': 'wasm-relaxed', SIMD128: 'wasm-simd', Native: 'native' };
+const TARGETS = {
+  'Relaxed SIMD': { preset: 'wasm-simd', name: 'stage_times_relaxed' },
+  SIMD128: { preset: 'wasm-simd', name: 'stage_times' },
+  Native: { preset: 'native', name: 'stage_times' },
+};
 
-export async function profiler(preset: string, model: string, frame: Size): Promise<() => Promise<Profile>> {
-  const program = buildProgram(preset, 'stage_times');
+export async function profiler(
+  model: string,
+  frame: Size,
+  { preset, name } = TARGETS.Native,
+): Promise<() => Promise<Profile>> {
+  const program = buildProgram(preset, name);
   const pixels = scratch(`frame-${frame.width}.rgba`);
   writeFileSync(pixels, await photo(frame).ensureAlpha().raw().toBuffer());
   const args = [model, pixels, frame.width, frame.height];
   // Emscripten's Node accepts relaxed SIMD, which Node 20 does not.
   const node = join(process.env.MIDFEA_EMSCRIPTEN ?? '', 'bin', 'node');
-  const run = () => (preset === 'native' ? output(program, ...args, 50) : output(node, `${program}.cjs`, ...args, 250));
+  const run = () => (preset === 'native' ? output(program, ...args, 50) : output(node, `${program}.js`, ...args, 250));
   return () => Promise.resolve(JSON.parse(run()) as Profile);
 }
 
 export async function nativeTable(): Promise<string> {
-  const profile = await profiler('native', await tenClassModel(), CAMERA);
+  const profile = await profiler(await tenClassModel(), CAMERA);
   const [network, input] = [await openNetwork(), await readInput(task('flowers').test[0]?.path ?? '')];
   const results = await race({
     'onnxruntime, the bare network': () => millisecondsPerCall(() => network.run({ input }, ['probs'])),
@@ -64,11 +72,12 @@ function typical(runs: Profile[]) {
 export async function stagesTable(recipe: string, frame: Size): Promise<string> {
   const model = await tenClassModel(recipe);
   const profilers: Record<string, () => Promise<Profile>> = {};
-  for (const [name, preset] of Object.entries(TARGETS)) profilers[name] = await profiler(preset, model, frame);
+  for (const [name, target] of Object.entries(TARGETS)) profilers[name] = await profiler(model, frame, target);
   const targets = Object.values(await takeTurns(profilers, { rounds: 3, warmUp: 0 })).map(typical);
 
   const rows = (targets[0]?.rows ?? []).map(({ name, multiplyAdds, bytes }, index) => [
-    name,
+    // The core names this stage after its result.
+    name.replace('2×2 max-pooling', 'soft convolution and 2×2 max'),
     multiplyAdds ? `${(multiplyAdds / 1e6).toFixed(2)} M` : '',
     bytes ? size(bytes) : '',
     ...targets.flatMap(({ rows, frame }) => {

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <functional>
 #include <iterator>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -76,8 +77,9 @@ std::vector<StageTimes> time_stages(const Model& model, const Input& input, doub
   Clock::time_point last;
   const auto note = [&](std::string_view stream, const char* stage) {
     const double taken = milliseconds(Clock::now() - last);
-    auto found = std::ranges::find_if(
-        stages, [&](const StageTimes& known) { return known.stream == stream && std::strcmp(known.stage, stage) == 0; });
+    auto found = std::ranges::find_if(stages, [&](const StageTimes& known) {
+      return known.stream == stream && std::strcmp(known.stage, stage) == 0;
+    });
     if (found == stages.end()) found = stages.insert(found, {.stream = stream, .stage = stage});
     found->by_frame.resize(frames);
     found->by_frame.back() += taken;
@@ -89,7 +91,6 @@ std::vector<StageTimes> time_stages(const Model& model, const Input& input, doub
     ++frames;
     last = Clock::now();
     model.predict(input, workspace);
-    note("", head_stage);
   };
   median_time(predict, duration);
   return stages;

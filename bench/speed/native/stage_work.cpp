@@ -67,12 +67,14 @@ std::map<std::string, Work> count_work(const Model& model, const ImageView& fram
   }
   for (std::size_t s = 0; s < model.spec().streams.size(); ++s) {
     const Stream& stream = model.extractor().streams()[s];
-    for (int scale = 0; scale < stream.scales(); ++scale) count_scale(stream, model.spec().streams[s], framed, scale, work);
+    for (int scale = 0; scale < stream.scales(); ++scale)
+      count_scale(stream, model.spec().streams[s], framed, scale, work);
   }
   const double features = count(workspace.extraction.features.levels);
   work["unit length"] = {.multiply_adds = features, .bytes = features};
   if (const auto& basis = model.spec().basis) {
-    work[head_stage] = {.multiply_adds = count(basis->values), .bytes = count(basis->values) + features};
+    work["basis, NS layer and head"] = {.multiply_adds = count(basis->values),
+                                        .bytes = count(basis->values) + features};
   }
   return work;
 }

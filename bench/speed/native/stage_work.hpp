@@ -14,9 +14,6 @@ struct Work {
   double bytes = 0;  // read and written
 };
 
-// What follows the extractor's last stage.
-inline constexpr const char* head_stage = "NS layer and classifier";
-
 std::string stage_key(std::string_view stream, const char* stage);
 std::map<std::string, Work> count_work(const Model& model, const ImageView& frame);
 
