@@ -7,7 +7,7 @@ import { type Prediction, predictWithCli, trainWithCli } from '../common/cli.ts'
 import { inTurn } from '../common/in-turn.ts';
 import { built } from '../common/paths.ts';
 import { decode, type Picture, picturesDigest, shuffled, type Split } from '../common/pictures.ts';
-import { type Answer, average, score } from '../common/scores.ts';
+import { type Answer, score } from '../common/scores.ts';
 import { peerMatrix } from '../peer/matrix.ts';
 import { SEEDS } from './tasks.ts';
 
@@ -55,8 +55,4 @@ export function scoresBySeed(learner: Learner, split: (seed: number) => Split): 
     const { train, test } = split(seed);
     return score(test, await learner(train, test, seed)).meanClassAccuracy;
   });
-}
-
-export async function meanScore(learner: Learner, split: Split): Promise<number> {
-  return average(await scoresBySeed(learner, () => split));
 }

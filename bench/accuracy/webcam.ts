@@ -1,8 +1,8 @@
 import { transpose } from 'd3-array';
 import { inTurn } from '../common/in-turn.ts';
 import { percent, table } from '../common/results-page.ts';
-import { average } from '../common/scores.ts';
-import { type Learner, meanScore } from './learners.ts';
+import { average, score } from '../common/scores.ts';
+import type { Learner } from './learners.ts';
 import { allTasks } from './tasks.ts';
 import { CHANGE_NAMES, changedPictures } from './webcam-changes.ts';
 
@@ -11,11 +11,12 @@ export async function webcamTables(learners: Record<string, Learner>): Promise<s
   const tasks = allTasks();
   const results = await inTurn(Object.values(learners), async (learner) => {
     const scores = await inTurn(tasks, (task) =>
-      inTurn(CHANGE_NAMES, async (change) =>
-        meanScore(learner, { ...task, test: await changedPictures(task, change) }),
-      ),
+      inTurn(CHANGE_NAMES, async (change) => {
+        const test = await changedPictures(task, change);
+        return score(test, await learner(task.train, test, 1)).meanClassAccuracy;
+      }),
     );
-    const losses = scores.map(([unchanged = NaN, ...changed]) => changed.map((score) => unchanged - score));
+    const losses = scores.map(([unchanged = NaN, ...changed]) => changed.map((accuracy) => unchanged - accuracy));
     return {
       unchanged: average(scores.map(([unchanged = NaN]) => unchanged)),
       byChange: transpose<number>(losses).map(average),
