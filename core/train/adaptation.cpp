@@ -19,7 +19,11 @@ const float reluctance = knob("REL", 0.5F);
 
 // Replaces the predictions by the loss's gradient.
 float score(Matrix& predictions, const Matrix& targets, const Vector& weights, bool regression) {
-  const float sharpness = knob("SHARP", 2.5F);
+  const Matrix wrong = weights.asDiagonal() * ((1 - targets.array()) / (2 * (targets.cols() - 1))).matrix();
+  const Matrix deviations = predictions.array() - predictions.cwiseProduct(wrong).sum();
+  const float variance = deviations.cwiseAbs2().cwiseProduct(wrong).sum() + knob("VF", 1e-3F);
+  const bool relative = knob("KAPPA", 0) > 0 && !regression;
+  const float sharpness = relative ? knob("KAPPA", 0) / std::sqrt(variance) : knob("SHARP", 2.5F);
   float loss = 0;
   for (int i = 0; i < predictions.rows(); ++i) {
     auto row = predictions.row(i).array();
@@ -36,6 +40,7 @@ float score(Matrix& predictions, const Matrix& targets, const Vector& weights, b
     loss -= weights[i] * std::log((row * truth).sum() + 1e-20F);
     row = weights[i] * sharpness * (row - truth);
   }
+  if (relative) predictions -= predictions.cwiseProduct(deviations).sum() / variance * deviations.cwiseProduct(wrong);
   return loss;
 }
 
@@ -76,7 +81,7 @@ HeldOutLoss held_out_loss(Matrix gram, const TrainingSet& set, const Examples& e
     const int part = examples[i].placement.part;
     if (part >= 0) parts[part].push_back(i);
     if (part < 0 || jitter_of_copy(examples[i].copy) == Jitter::mirrored) weights[i] = 0;
-    if (examples[i].copy > 0) weights[i] *= knob("VJ", 1);
+    if (examples[i].copy > 0) weights[i] *= examples[i].copy == 1 ? knob("VJ", 1) : knob("VL", 1);
   }
   std::erase_if(parts, [](const std::vector<int>& part) { return part.empty(); });
   Matrix residuals = Matrix::Zero(targets.rows(), targets.cols()), pulls = residuals;

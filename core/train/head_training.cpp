@@ -26,7 +26,7 @@ struct NeuronHead {
 };
 
 HeadInputs subset(const HeadInputs& inputs, const std::vector<int>& positions) {
-  return {pick(inputs.examples, positions), inputs.held_out(all, positions), inputs.seen(all, positions)};
+  return {pick(inputs.examples, positions), inputs.held_out(all, positions), inputs.seen(all, positions), inputs.are_scores};
 }
 
 // A linear SVM that is regularised towards `prior`, not towards zero.
@@ -46,14 +46,21 @@ Affine fit_svm(Affine prior, const Matrix& inputs, const TrainingSet& set, const
 Task<NeuronHead> fit_neurons(const HeadInputs& inputs, int neurons, const TrainingSet& set, const Recipe& recipe,
                              const Host& host) {
   const Examples& examples = inputs.examples;
-  const Vector balance = set.balance(examples), mean = inputs.seen * balance / examples.size();
+  const Vector balance = set.balance(examples), mean = inputs.are_scores && !set.is_regression() ? Vector::Constant(set.kinds, inputs.seen.mean()).eval() : (inputs.seen * balance / examples.size()).eval();
   const float scale = 1 / ((inputs.seen.colwise() - mean).colwise().norm().mean() + 1e-3F);
   std::vector<int> counts(set.kinds);
   for (const Example& example : examples) ++counts[example.kind];
+  Matrix classifier;
+  float pace = 1;
+  if (inputs.are_scores && !set.is_regression() && recipe.neurons.start == NeuronRecipe::Start::classes && neurons >= set.kinds && std::ranges::min(counts) > 0) {
+    classifier = (Matrix::Identity(set.kinds, set.kinds).array() - knob("CEN", 1) / set.kinds).matrix().colwise().normalized();
+    const auto samples = static_cast<float>(std::ranges::count(examples, 0, &Example::copy));
+    pace = knob("PM", 1) * samples / (samples + knob("TR", 40) * set.kinds * set.kinds);
+  }
   std::erase(counts, 0);
   NeuronSolver solver(scale * (inputs.seen.colwise() - mean), counts, recipe.neurons, host);
-  solver.start(neurons, recipe.seed);
-  co_await solver.solve();
+  solver.start(neurons, recipe.seed, classifier);
+  co_await solver.solve(pace);
 
   const Matrix weights = scale * solver.encoder.leftCols(mean.size());
   NeuronHead head{{weights, solver.encoder.col(mean.size()) - weights * mean}, solver.decoder};
@@ -115,7 +122,7 @@ Task<int> choose_neurons(const HeadInputs& inputs, const TrainingSet& set, const
 
 Task<> train_head(HeadInputs inputs, const TrainingSet& set, const Recipe& recipe, const Host& host,
                   format::ModelSpec& model) {
-  if (inputs.seen.size() == 0) inputs.seen = inputs.held_out;
+  
   const int most = set.is_regression() ? 2000 : std::clamp(60 * set.kinds, 600, 4000);
   std::vector<int> positions = even_subset(inputs.examples, set.kinds, std::max(most, 8 * set.kinds), recipe.seed);
   std::ranges::stable_sort(positions, {}, [&](int i) { return inputs.examples[i].kind; });

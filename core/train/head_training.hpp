@@ -8,7 +8,8 @@ namespace midfea {
 struct HeadInputs {
   Examples examples;
   Matrix held_out;  // as the basis would project an example that it had never seen
-  Matrix seen;      // what the NS layer learns from, if not those
+  Matrix seen;      // what the NS layer learns from
+  bool are_scores = false;  // then both are the held-out scores
 };
 
 // Fills in the model's NS layer, if the recipe has one, and its linear layer.

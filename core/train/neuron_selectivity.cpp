@@ -81,12 +81,13 @@ NeuronSolver::NeuronSolver(Matrix inputs, const std::vector<int>& counts, const 
   whitened_ = solve_ridge(covariance, knob("WR", 1) / static_cast<float>(inputs_.rows()), inputs_);
 }
 
-void NeuronSolver::start(int neurons, std::uint64_t seed) {
+void NeuronSolver::start(int neurons, std::uint64_t seed, const Matrix& classifier) {
   const auto x = inputs_.topRows(inputs_.rows() - 1);
   Random random(seed);
   decoder.resize(x.rows(), neurons);
   activations.setZero(neurons, x.cols());
   for (float& value : decoder.reshaped()) value = random.uniform(0, 1e-3F);
+  Matrix leanings = Matrix::Zero(x.rows(), neurons);
   if (recipe_.start == NeuronRecipe::Start::random) {
     for (float& value : activations.reshaped()) value = random.uniform() / static_cast<float>(neurons);
     decoder += times_transposed(x, activations.array().square().matrix()).colwise().normalized();
@@ -99,6 +100,9 @@ void NeuronSolver::start(int neurons, std::uint64_t seed) {
       // Each centre is drawn to the class's mean, because one of a few samples is mostly their noise.
       const float pull = knob("PULL", 0.5F);
       decoder.middleCols(first, count) += ((1 - pull) * centres).colwise() + pull * members.rowwise().mean();
+      if (classifier.size() > 0 && neurons >= kinds()) {
+        leanings.middleCols(first, count) = (knob("LEAN", 0.2F) * (centres.colwise() - centres.rowwise().mean())).colwise() + classifier.col(kind);
+      }
       for (int i = 0; i < members.cols(); ++i) {
         const Vector similarities = 1 / ((centres.colwise() - members.col(i)).colwise().norm().array() + 0.1F);
         activations.block(first, starts_[kind] + i, count, 1) = similarities / similarities.sum();
@@ -110,7 +114,7 @@ void NeuronSolver::start(int neurons, std::uint64_t seed) {
   const float usual = std::min(0.7F * static_cast<float>(kinds()) / static_cast<float>(neurons), 0.7F);
   const float slope = knob("SLOPE", 4);
   encoder.resize(neurons, inputs_.rows());
-  encoder << slope * decoder.transpose(), Vector::Constant(neurons, std::log(usual / (1 - usual)) - slope);
+  encoder << slope * (leanings.isZero() ? decoder : leanings).transpose(), Vector::Constant(neurons, std::log(usual / (1 - usual)) - slope);
 }
 
 Matrix NeuronSolver::encode(const MatrixRef& inputs) const {
@@ -219,18 +223,18 @@ Matrix NeuronSolver::encoder_gradient() const {
 }
 
 // Neurons are independent here. Each takes a Gauss-Newton step along its gradient, if that lowers its error.
-void NeuronSolver::update_neurons(int first, int count, int steps) {
+void NeuronSolver::update_neurons(int first, int count, float pace) {
   const Matrix wanted = activations.middleRows(first, count);
   Matrix logits = times(encoder.middleRows(first, count), inputs_), outputs = sigmoid(logits);
   Vector caution = Vector::Ones(count);
-  for (int step = 0; step < steps; ++step) {
+  for (int step = 0; step < encoder_steps; ++step) {
     const Matrix direction = times_transposed(encoder_slopes(outputs, first), whitened_),
                  moves = times(direction, inputs_);
     const Matrix effects = moves.array() * outputs.array() * (1 - outputs.array());
     Vector lengths = effects.cwiseProduct(outputs - wanted).rowwise().sum().array() /
                      (effects.rowwise().squaredNorm().array() + 1e-30F);
     lengths =
-        lengths.cwiseMin((3 / (moves.cwiseAbs().rowwise().maxCoeff().array() + 1e-30F)).matrix()).cwiseProduct(caution);
+        lengths.cwiseMin((3 / (moves.cwiseAbs().rowwise().maxCoeff().array() + 1e-30F)).matrix()).cwiseProduct(pace * caution);
     const Matrix tried = sigmoid(logits - lengths.asDiagonal() * moves);
     const Vector better =
         ((tried - wanted).rowwise().squaredNorm().array() < (outputs - wanted).rowwise().squaredNorm().array())
@@ -243,19 +247,19 @@ void NeuronSolver::update_neurons(int first, int count, int steps) {
   }
 }
 
-void NeuronSolver::update_encoder(int steps) {
+void NeuronSolver::update_encoder(float pace) {
   const auto neurons = static_cast<int>(encoder.rows());
   host_.parallel_for((neurons + neurons_per_job - 1) / neurons_per_job, [&](std::size_t job) {
     const int first = static_cast<int>(job) * neurons_per_job;
-    update_neurons(first, std::min(neurons_per_job, neurons - first), steps);
+    update_neurons(first, std::min(neurons_per_job, neurons - first), pace);
   });
 }
 
-Task<> NeuronSolver::solve() {
+Task<> NeuronSolver::solve(float pace) {
   for (int round = 0; round < recipe_.rounds; ++round) {
     update_activations();
     update_decoder();
-    update_encoder(encoder_steps);
+    update_encoder(pace);
     co_yield Progress{"training the NS layer", static_cast<float>(round + 1) / static_cast<float>(recipe_.rounds)};
   }
 }

@@ -23,12 +23,14 @@ class NeuronSolver {
   Matrix encoder;      // W, with b as a last column
 
   // The appendix's two starts: k-means within each class with equation (14), or random matrices.
-  void start(int neurons, std::uint64_t seed);
-  Task<> solve();
+  // `classifier` may hold a direction for each class, which its neurons' encoder then starts from in place of D.
+  void start(int neurons, std::uint64_t seed, const Matrix& classifier = {});
+  // A `pace` below 1 shortens the encoder's steps, so that it stops early and near its start.
+  Task<> solve(float pace);
 
   void update_activations();
   void update_decoder();
-  void update_encoder(int steps);
+  void update_encoder(float pace);
 
   // Both of the objective and, apart from the λ term, which the H update handles exactly, of its gradients.
   double objective() const;
@@ -45,7 +47,7 @@ class NeuronSolver {
   Matrix overlaps() const;
   ClassTerms terms_of(int kind, const Matrix& overlaps) const;
   Matrix encoder_slopes(const MatrixRef& outputs, int first_neuron) const;
-  void update_neurons(int first, int count, int steps);
+  void update_neurons(int first, int count, float pace);
   auto columns_of(const Matrix& matrix, int kind) const {
     return matrix.middleCols(starts_[kind], starts_[kind + 1] - starts_[kind]);
   }

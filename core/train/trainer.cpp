@@ -90,7 +90,7 @@ Task<Trained> Trainer::train(TrainingRequest request) {
   }
 
   const Matrix scores = discriminants.projected.topRows(set.kinds);
-  HeadInputs inputs{discriminants.held_out, scores};
+  HeadInputs inputs{discriminants.held_out, scores, scores, true};
   if (recipe().neurons.enabled && recipe().basis == Recipe::Basis::span) {
     inputs = co_await add_span_basis(set, similarities, space, *model.basis);
   }
