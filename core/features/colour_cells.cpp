@@ -1,15 +1,11 @@
 #include "core/features/colour_cells.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "core/math/accumulators.hpp"
 
 namespace midfea {
-float knob(const char* name, float fallback) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : fallback;
-}
+float knob(const char* name, float fallback) { const char* v = std::getenv(name); return v ? std::atof(v) : fallback; }
 namespace {
 
 using simd::Floats;
@@ -29,42 +25,45 @@ void split_columns(const std::uint32_t* __restrict pixels, int pairs, std::int32
   }
 }
 
-Ints pack(Floats a, Floats b, Floats c, Floats d) {
+// One opponent channel at the four pixels of a cell.
+struct Corners {
+  Ints values[4];
+
+  Floats sum() const { return xsimd::to_float(values[0] + values[1] + values[2] + values[3]); }
+  Floats across() const { return xsimd::to_float(xsimd::abs(values[0] - values[1]) + xsimd::abs(values[2] - values[3])); }
+  Floats down() const { return xsimd::to_float(xsimd::abs(values[0] - values[2]) + xsimd::abs(values[1] - values[3])); }
+  Floats twist() const { return xsimd::to_float(xsimd::abs(values[0] - values[1] - values[2] + values[3])); }
+};
+
+Ints pack_levels(Floats a, Floats b, Floats c, Floats d) {
   const auto level = [](Floats value) { return xsimd::clip(simd::round(value), Ints(0), Ints(Maps::highest)); };
   return level(a) | level(b) << 8 | level(c) << 16 | level(d) << 24;
 }
 
-// `corners` holds the four pixels of each cell, in four rows of `length`.
-[[gnu::noinline]] void describe_cells(const std::int32_t* corners, int length, int width, float exposure,
-                                      std::int32_t* means, std::int32_t* spreads) {
-  static const float kl = knob("KL", 100), kc = knob("KC", 150), ks = knob("KS", 100), kcs = knob("KCS", 300),
-                     kf = knob("KF", 0.3F), kroot = knob("KROOT", 0.15F), ksat = knob("KSAT", 100),
-                     kdir = knob("KDIR", 100);
+// `pixels` holds the four corners of each cell, in four rows of `length`. The factors fill the range of levels and
+// weigh the channels against each other. They are part of the model format.
+[[gnu::noinline]] void describe_cells(const std::int32_t* pixels, int length, int width, float exposure,
+                                      std::int32_t* first_group, std::int32_t* second_group) {
   for (int x = 0; x < width; x += simd::lanes) {
-    Ints light[4], red_green[4], yellow_blue[4];
+    Corners light, red_green, yellow_blue;
     simd::unrolled<4>([&](int i) {
-      const Ints pixel = simd::load(corners + i * length + x);
+      const Ints pixel = simd::load(pixels + i * length + x);
       const Ints red = pixel & 255, green = pixel >> 8 & 255, blue = pixel >> 16 & 255;
-      light[i] = red + green + blue;
-      red_green[i] = red - green;
-      yellow_blue[i] = red + green - blue - blue;
+      light.values[i] = red + green + blue;
+      red_green.values[i] = red - green;
+      yellow_blue.values[i] = red + green - blue - blue;
     });
-    const auto sum = [](const Ints* v) { return xsimd::to_float(v[0] + v[1] + v[2] + v[3]); };
-    const auto across = [](const Ints* v) {
-      return xsimd::to_float(xsimd::abs(v[0] - v[1]) + xsimd::abs(v[2] - v[3]));
-    };
-    const auto down = [](const Ints* v) { return xsimd::to_float(xsimd::abs(v[0] - v[2]) + xsimd::abs(v[1] - v[3])); };
-    const Floats brightness = sum(light);
-    const Floats per_light = 1.0F / (brightness + 4 * kf * exposure);
-    Floats a = sum(red_green) * per_light * 1.732F, b = sum(yellow_blue) * per_light;
-    const Floats chroma = xsimd::sqrt(a * a + b * b);
-    const Floats squeeze = kc * 0.5F / (chroma + kroot);
-    const auto root = [&](Floats v) { return xsimd::sqrt(v * per_light); };
-    simd::store(means + x, pack(kl * brightness / (brightness + 4 * exposure), a * squeeze * 0.8F + 64.0F,
-                                b * squeeze * 0.8F + 64.0F, ksat * chroma / (chroma + kroot)));
-    simd::store(spreads + x, pack(ks * root(across(light)), kdir * root(down(light)),
-                                  kcs * 0.5F * root(across(red_green) + down(red_green)),
-                                  kcs * 0.38F * root(across(yellow_blue) + down(yellow_blue))));
+    // The picture's exposure in the divisor keeps the colour noise of dark cells down.
+    const Floats brightness = light.sum(), per_light = 1.0F / (brightness + 1.2F * exposure);
+    const Floats red = red_green.sum() * per_light * 1.732F, yellow = yellow_blue.sum() * per_light;
+    // Saturation is compressed and hue kept, since most things differ by faint colours.
+    const Floats squeeze = 120.0F / (xsimd::sqrt(red * red + yellow * yellow) + 0.35F);
+    const auto spread = [&](Floats differences, float factor) { return factor * xsimd::sqrt(differences * per_light); };
+    simd::store(first_group + x, pack_levels(100.0F * brightness / (brightness + 4 * exposure), red * squeeze + 64.0F,
+                                             yellow * squeeze + 64.0F, spread(light.twist(), 170)));
+    simd::store(second_group + x, pack_levels(spread(light.across(), 170), spread(light.down(), 170),
+                                              spread(red_green.across() + red_green.down(), 200),
+                                              spread(yellow_blue.across() + yellow_blue.down(), 150)));
   }
 }
 

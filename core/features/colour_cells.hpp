@@ -5,7 +5,7 @@
 
 namespace midfea {
 
-// The mean and the spread of opponent colours in small cells, free of the picture's exposure.
+// The mean and the spread of opponent colours in cells of 2×2 pixels, free of the picture's exposure.
 class ColourCells final : public Front {
  public:
   explicit ColourCells(const format::ColourCellsSpec& /*spec*/) {}

@@ -15,7 +15,7 @@ struct Familiarity {
   // `projected` starts with the scores and the likeness.
   static Familiarity of(std::span<const float> projected, int scores);
   float novelty(const format::NoveltySpec& spec) const {
-    return spec.offset - spec.likeness * likeness - spec.best * best - spec.lead * lead;
+    return spec.offset - likeness * (spec.base + spec.best * best + spec.lead * lead);
   }
 };
 

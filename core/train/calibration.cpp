@@ -4,20 +4,10 @@
 #include <cmath>
 
 #include "core/heads/head.hpp"
-#include "core/heads/novelty.hpp"
 
 namespace midfea {
 float knob(const char* name, float fallback);
 namespace {
-
-// A typical held-out picture has a familiarity of 1, in these shares.
-const float likeness_share = knob("NL", 0.6F);
-const float best_share = knob("NB", 0.1F);
-const float lead_share = 1 - likeness_share - best_share;
-// The threshold leaves this share of held-out pictures below it. It is never above the ceiling, because pictures from
-// one sitting are more alike than those that the model will meet.
-const float flagged_share = knob("NF", 0.015F);
-const float threshold_ceiling = knob("NC", 0.6F);
 
 Matrix probabilities(Matrix logits) {
   for (auto column : logits.colwise()) softmax({column.data(), static_cast<std::size_t>(column.size())});
@@ -85,34 +75,6 @@ float mean_loss(const Matrix& outputs, const TrainingSet& set, const Examples& e
                                     : -std::log(shares(examples[i].kind, i) + 1e-9F);
   }
   return losses.dot(set.balance(examples)) / static_cast<float>(examples.size());
-}
-
-format::NoveltySpec fit_novelty(const Matrix& projected, const TrainingSet& set, const Examples& examples) {
-  std::vector<Familiarity> seen;
-  Familiarity typical;
-  for (int i = 0; i < examples.size(); ++i) {
-    if (jitter_of_copy(examples[i].copy) == Jitter::mirrored) continue;
-    const Familiarity& one = seen.emplace_back(
-        Familiarity::of({projected.col(i).data(), static_cast<std::size_t>(projected.rows())}, set.kinds));
-    typical = {typical.likeness + one.likeness, typical.best + one.best, typical.lead + one.lead};
-  }
-  const auto count = static_cast<float>(seen.size());
-  // The score of a picture with no evidence either way: the mean target.
-  const float neutral = 2 / static_cast<float>(set.kinds) - 1;
-  format::NoveltySpec spec{.likeness = 1 / std::max(typical.likeness / count, 1e-3F)};
-  if (!set.is_regression()) {
-    spec.likeness *= likeness_share;
-    spec.best = best_share / std::max(typical.best / count - neutral, 0.05F);
-    spec.lead = lead_share / std::max(typical.lead / count, 0.05F);
-  }
-  spec.offset = spec.best * neutral;
-  std::vector<float> familiarities;
-  familiarities.reserve(seen.size());
-  for (const Familiarity& one : seen) familiarities.push_back(-one.novelty(spec));
-  const auto low = familiarities.begin() + static_cast<int>(flagged_share * count);
-  std::ranges::nth_element(familiarities, low);
-  spec.offset += 1 + std::min(*low, threshold_ceiling);
-  return spec;
 }
 
 }  // namespace midfea

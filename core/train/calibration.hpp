@@ -23,7 +23,4 @@ Affine fit_regressor(const Matrix& inputs, const TrainingSet& set, const Example
 // The mean cross-entropy or absolute error of the linear layer's outputs.
 float mean_loss(const Matrix& outputs, const TrainingSet& set, const Examples& examples);
 
-// `projected` holds each example's scores and likeness.
-format::NoveltySpec fit_novelty(const Matrix& projected, const TrainingSet& set, const Examples& examples);
-
 }  // namespace midfea

@@ -102,13 +102,13 @@ int FeatureSpace::grow(format::BasisSpec& basis, int rows) const {
   return static_cast<int>(first);
 }
 
-void FeatureSpace::quantise_row(const Vector& direction, float scale, float bias, int row,
+void FeatureSpace::quantise_row(const Vector& direction, const Vector& weights, float bias, int row,
                                 format::BasisSpec& basis) const {
   basis.biases[row] = bias;
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
     std::int8_t* bytes = &basis.values[row * static_cast<std::size_t>(mean_.size()) + blocks_[b].offset];
     const float step = round_to_bytes(direction.segment(blocks_[b].offset, blocks_[b].size), bytes);
-    basis.steps[row * blocks_.size() + b] = step * weights_[b] * scale;
+    basis.steps[row * blocks_.size() + b] = step * weights[b];
   }
 }
 
@@ -117,12 +117,12 @@ void FeatureSpace::quantise(const Directions& directions, format::BasisSpec& bas
   host_.parallel_for(directions.totals.size(), [&](std::size_t d) {
     const Vector direction = directions.sums.col(d) - directions.totals[d] * mean_;
     const float bias = bias_feature * directions.totals[d] - scale_ * direction.dot(weighted_mean_);
-    quantise_row(direction, scale_, bias, first + static_cast<int>(d), basis);
+    quantise_row(direction, scale_ * weights_, bias, first + static_cast<int>(d), basis);
   });
 }
 
-void FeatureSpace::quantise_likeness(format::BasisSpec& basis) const {
-  quantise_row(mean_, 1, 0, grow(basis, 1), basis);
+void FeatureSpace::quantise_uncentred(const MatrixRef& sums, const Vector& weights, format::BasisSpec& basis) const {
+  for (const auto sum : sums.colwise()) quantise_row(sum, weights, 0, grow(basis, 1), basis);
 }
 
 Matrix project_rows(const format::BasisSpec& basis, std::span<const Block> blocks, std::span<const Row> rows,

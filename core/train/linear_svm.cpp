@@ -90,14 +90,11 @@ Task<Discriminants> fit_in_span(const LinearTask& task, Matrix gram) {
   const Examples& examples = task.set.examples;
   // A problem for each fold, and a last one that holds nothing out.
   std::vector<DualProblem> problems;
-  Matrix shares(examples.size(), fold_count + 1);
+  problems.reserve(fold_count + 1);
   for (int fold = 0; fold <= fold_count; ++fold) {
     problems.emplace_back(task.loss, task.set.targets(examples), costs_without(examples, task.costs, fold));
-    const Vector used = (problems.back().costs.array() > 0).cast<float>();
-    shares.col(fold) = used / std::max(used.sum(), 1.0F);
-  }
-  const Matrix likenesses = times(gram, shares);
-  task.space.centre(gram, likenesses.col(fold_count));
+    }
+  task.space.centre(gram, gram.rowwise().mean());
 
   std::vector<float> remaining(problems.size(), 1);
   for (int sweep = 0; sweep < most_sweeps && std::ranges::max(remaining) > dual_tolerance; ++sweep) {
@@ -108,11 +105,11 @@ Task<Discriminants> fit_in_span(const LinearTask& task, Matrix gram) {
     co_yield Progress{phase, 1 - std::pow(0.85F, static_cast<float>(sweep))};
   }
 
-  Discriminants result{task.space.no_directions(task.set.kinds), examples, Matrix(task.set.kinds + 1, examples.size())};
+  Discriminants result{task.space.no_directions(task.set.kinds), examples, Matrix(task.set.kinds, examples.size())};
   task.space.add(result.directions, rows_of(examples), problems.back().duals);
   for (int i = 0; i < examples.size(); ++i) {
     const int fold = examples[i].placement.fold() < 0 ? fold_count : examples[i].placement.fold();
-    result.projected.col(i) << problems[fold].scores.row(i).transpose(), likenesses(i, fold);
+    result.scores.col(i) = problems[fold].scores.row(i);
   }
   co_return result;
 }
@@ -126,9 +123,7 @@ Task<Discriminants> fit_in_batches(const LinearTask& task) {
   Discriminants result;
   std::ranges::copy_if(examples, std::back_inserter(result.held_out),
                        [](const Example& example) { return example.placement.fold() <= 0; });
-  const std::vector<Row> rows = rows_of(result.held_out);
-  result.projected.resize(task.set.kinds + 1, rows.size());
-  result.projected << descent.scores(rows), task.space.likenesses(rows).transpose();
+  result.scores = descent.scores(rows_of(result.held_out));
 
   for (int epoch = 0; epoch < epochs_after_validation; ++epoch) {
     co_await descent.epoch(task.costs, epochs_before_validation + epoch);

@@ -20,7 +20,7 @@ struct LinearTask {
 struct Discriminants {
   FeatureSpace::Directions directions;
   Examples held_out;
-  Matrix projected;  // a column for each of those: its scores, then its likeness
+  Matrix scores;  // a column for each of those
 };
 
 // Exact, with every fold held out in turn, but quadratic in the examples. `gram` is as Similarities::gram() gives it.
