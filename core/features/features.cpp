@@ -5,24 +5,10 @@
 
 #include "core/base/error.hpp"
 #include "core/base/limits.hpp"
-#include "core/math/accumulators.hpp"
 #include "core/math/dot_products.hpp"
 #include "core/math/maps.hpp"
 
 namespace midfea {
-namespace {
-
-[[gnu::noinline]] float squared_length(const std::uint8_t* levels, int count) {
-  simd::ByteSum squares;
-  for (int i = 0; i < count; i += simd::Bytes::size) {
-    const auto bytes = xsimd::batch<std::int8_t>::load_unaligned(reinterpret_cast<const std::int8_t*>(levels + i));
-    const auto magnitudes = simd::as<simd::Ints>(xsimd::abs(bytes - std::int8_t{feature_zero}));
-    squares.add(magnitudes, magnitudes);
-  }
-  return static_cast<float>(static_cast<std::uint32_t>(xsimd::reduce_add(squares.sum)));
-}
-
-}  // namespace
 
 int Block::padded_size() const { return round_up(size, row_alignment); }
 

@@ -69,4 +69,14 @@ std::int32_t zero_product(const std::int8_t* weights, int length) {
   return xsimd::reduce_add(total.sum);
 }
 
+float squared_length(const std::uint8_t* levels, int count) {
+  simd::ByteSum squares;
+  for (int i = 0; i < count; i += simd::Bytes::size) {
+    const auto bytes = xsimd::batch<std::int8_t>::load_unaligned(reinterpret_cast<const std::int8_t*>(levels + i));
+    const auto magnitudes = simd::as<simd::Ints>(xsimd::abs(bytes - std::int8_t{feature_zero}));
+    squares.add(magnitudes, magnitudes);
+  }
+  return static_cast<float>(static_cast<std::uint32_t>(xsimd::reduce_add(squares.sum)));
+}
+
 }  // namespace midfea

@@ -18,6 +18,8 @@ void dot_products(std::span<const std::uint8_t* const> features, std::span<const
 // The product of weights with features that all stand for zero.
 std::int32_t zero_product(const std::int8_t* weights, int length);
 
+float squared_length(const std::uint8_t* levels, int count);
+
 // A product less its zero_product(), which undoes any wrapping.
 inline float centred(std::int32_t product, std::int32_t zero) {
   return static_cast<float>(static_cast<std::int32_t>(static_cast<std::uint32_t>(product) - zero));
