@@ -8,7 +8,7 @@
 namespace midfea {
 
 WindowDescriptor::WindowDescriptor(const format::WindowDescriptorSpec& spec)
-    : size_(spec.size), spacing_(spec.spacing), scales_(spec.scales), biases_(spec.biases) {
+    : size_(spec.size), spacing_(spec.spacing), most_rows_(spec.most_rows), scales_(spec.scales), biases_(spec.biases) {
   const std::size_t outputs = scales_.size();
   const auto modest = [](float value) { return std::abs(value) <= 1e6F; };
   check_model(size_ >= 1 && size_ <= 8 && spacing_ >= 1 && outputs >= 4 && outputs <= 256 && outputs % 4 == 0 &&
@@ -22,15 +22,16 @@ WindowDescriptor::WindowDescriptor(const format::WindowDescriptorSpec& spec)
 Shape WindowDescriptor::shape(Shape input) const {
   check_model(convolution_.taps() == size_ * size_ * input.groups(), name());
   const int reach = (size_ - 1) * spacing_;
-  return {input.width - reach, input.height - reach, convolution_.outputs()};
+  return {input.width - reach, std::min(input.height - reach, most_rows_), convolution_.outputs()};
 }
 
 void WindowDescriptor::run(const Maps& input, Maps& result, StageScratch& scratch) const {
   result.resize(shape(input.shape()), 64);
   std::int32_t* sums = grown(scratch.sums, convolution_.sums_size(result.width()));
   window_offsets(input, size_, spacing_, scratch.offsets);
+  const int rows = input.height() - (size_ - 1) * spacing_;
   for (int y = 0; y < result.height(); ++y) {
-    convolution_.run(input.row(0, y), scratch.offsets, result.width(), sums);
+    convolution_.run(input.row(0, (2 * y + 1) * rows / (2 * result.height())), scratch.offsets, result.width(), sums);
     requantise(sums, scales_.data(), biases_.data(), result, y);
   }
 }

@@ -19,6 +19,7 @@ class WindowDescriptor final : public Stage {
  private:
   int size_;
   int spacing_;
+  int most_rows_;
   Convolution convolution_;
   std::vector<float> scales_, biases_;
 };
