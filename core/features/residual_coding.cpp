@@ -9,11 +9,10 @@
 #include "core/math/simd.hpp"
 
 namespace midfea {
-float knob(const char* name, float fallback);
 namespace {
 
 // A word is divided by its length plus this share of the mean length, so that a rare word's noise stays small.
-const float softening = knob("SOFT", 0.3F);
+constexpr float softening = 0.3F;
 // The root mean square of the levels: few features are over five times it.
 constexpr float typical_level = 11;
 

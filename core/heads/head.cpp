@@ -28,7 +28,7 @@ Head::Head(const format::ModelSpec& spec, std::span<const Block> blocks)
       neurons_(spec.neurons ? std::optional(NeuronSelectivity(*spec.neurons, inputs())) : std::nullopt),
       linear_(spec.linear.get(), neurons_ ? neurons_->neurons() : inputs()) {
   check_model(novelty_ != nullptr && basis_.rank() > basis_.scores() &&
-                  all_modest(std::array{novelty_->offset, novelty_->base, novelty_->best, novelty_->lead}),
+                  all_modest(std::array{novelty_->offset, novelty_->likeness, novelty_->lead}),
               "test for unknown pictures");
   if (regressor_ != nullptr) {
     check_model(linear_.outputs() == 1 && std::abs(regressor_->low) <= 1e100 && std::abs(regressor_->high) <= 1e100,

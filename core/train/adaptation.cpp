@@ -2,47 +2,54 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
+
+#include "core/train/calibration.hpp"
 
 namespace midfea {
-float knob(const char* name, float fallback);
 namespace {
 
 using Eigen::placeholders::all;
 
 constexpr int rounds = 6;
 // The cubic cost of this many examples is a few hundredths of a second.
-const int usual_examples = knob("AEX", 400);
+constexpr int usual_examples = 400;
 constexpr int most_examples = 1000;
-// How much one sample must gain to pay for moving a setting by a factor of e.
-const float reluctance = knob("REL", 0.5F);
+// What moving a setting by a factor of e must gain, as a share of the loss, times the number of samples.
+constexpr float weight_reluctance = 1;
+constexpr float cost_reluctance = 0.1F;
+// Two samples may differ by a mirror and mean different things, so mirrored copies must earn their place.
+constexpr float mirrored_cost = 0.3F;
 
-// Replaces the predictions by the loss's gradient.
-float score(Matrix& predictions, const Matrix& targets, const Vector& weights, bool regression) {
-  const Matrix wrong = weights.asDiagonal() * ((1 - targets.array()) / (2 * (targets.cols() - 1))).matrix();
-  const Matrix deviations = predictions.array() - predictions.cwiseProduct(wrong).sum();
-  const float variance = deviations.cwiseAbs2().cwiseProduct(wrong).sum() + knob("VF", 1e-3F);
-  const bool relative = knob("KAPPA", 0) > 0 && !regression;
-  const float sharpness = relative ? knob("KAPPA", 0) / std::sqrt(variance) : knob("SHARP", 2.5F);
-  float loss = 0;
-  for (int i = 0; i < predictions.rows(); ++i) {
-    auto row = predictions.row(i).array();
-    if (regression) {
-      const float error = row[0] - targets(i, 0), size = std::sqrt(error * error + 0.01F);
-      loss += weights[i] * size;
-      row.setZero();
-      row[0] = weights[i] * error / size;
-      continue;
-    }
-    const auto truth = (targets.row(i).array() + 1) / 2;
-    row = (sharpness * (row - row.maxCoeff())).exp();
-    row /= row.sum();
-    loss -= weights[i] * std::log((row * truth).sum() + 1e-20F);
-    row = weights[i] * sharpness * (row - truth);
-  }
-  if (relative) predictions -= predictions.cwiseProduct(deviations).sum() / variance * deviations.cwiseProduct(wrong);
-  return loss;
+// How much a held-out example counts. Frames of one burst agree under any settings, so their copies must decide.
+float say_of(const Example& example) {
+  const Jitter jitter = jitter_of_copy(example.copy);
+  if (example.placement.part < 0 || jitter == Jitter::mirrored) return 0;
+  if (jitter == Jitter::none) return example.placement.independent ? 1 : 0.05F;
+  return 0.3F;
 }
+
+// These two replace the predictions by the loss's gradient.
+float absolute_error(Matrix& predictions, const Matrix& targets, const Vector& weights) {
+  const Eigen::ArrayXf errors = predictions.col(0) - targets.col(0), sizes = (errors.square() + 0.01F).sqrt();
+  predictions.setZero();
+  predictions.col(0) = weights.array() * errors / sizes;
+  return weights.dot(sizes.matrix());
+}
+
+// Cross-entropy of the scores over the spread of the wrong classes' scores. By raw margin the coarse levels of the
+// pyramid would always win, though their scores are also the noisiest.
+float margin_over_noise(Matrix& predictions, const Matrix& targets, const Vector& weights) {
+  const Matrix truth = (targets.array() + 1) / 2;
+  const Matrix wrong = weights.asDiagonal() * ((1 - truth.array()) / (truth.cols() - 1)).matrix();
+  const Matrix deviations = predictions.array() - predictions.cwiseProduct(wrong).sum();
+  const float variance = deviations.cwiseAbs2().cwiseProduct(wrong).sum() + 1e-3F, sharpness = 0.6F / std::sqrt(variance);
+  const Matrix shares = probabilities(sharpness * predictions.transpose()).transpose();
+  predictions = sharpness * weights.asDiagonal() * (shares - truth);
+  predictions -= predictions.cwiseProduct(deviations).sum() / variance * deviations.cwiseProduct(wrong);
+  return -weights.dot((shares.cwiseProduct(truth).rowwise().sum().array() + 1e-20F).log().matrix());
+}
+
+int jitter_index(const Example& example) { return static_cast<int>(jitter_of_copy(example.copy)); }
 
 // Whole samples, with no more copies than one of each kind.
 Examples choose_examples(const TrainingSet& set, std::uint64_t seed) {
@@ -60,13 +67,14 @@ Tuning initial_tuning(const Recipe& recipe, std::span<const Block> blocks) {
   for (int b = 0; b < blocks.size(); ++b) {
     const int stream = blocks[b].stream;
     const float weight = stream < recipe.streams.size() ? recipe.streams[stream].weight : recipe.embedding_weight;
-    float share = std::pow(static_cast<float>(blocks[b].size), knob("LEV", 0)), total = 0;
-    for (const Block& other : blocks)
-      total += other.stream == stream ? std::pow(static_cast<float>(other.size), knob("LEV", 0)) : 0;
-    tuning.block_weights[b] = weight * share / total;
+    // Finer levels start a little ahead.
+    const auto share = [](const Block& block) { return std::pow(static_cast<float>(block.size), 0.15F); };
+    float total = 0;
+    for (const Block& other : blocks) total += other.stream == stream ? share(other) : 0;
+    tuning.block_weights[b] = weight * share(blocks[b]) / total;
   }
   tuning.block_weights /= tuning.block_weights.sum();
-  tuning.costs[static_cast<int>(Jitter::mirrored)] = knob("MC", 0.3F);
+  tuning.costs[static_cast<int>(Jitter::mirrored)] = mirrored_cost;
   return tuning;
 }
 
@@ -80,15 +88,15 @@ HeldOutLoss held_out_loss(Matrix gram, const TrainingSet& set, const Examples& e
   for (int i = 0; i < examples.size(); ++i) {
     const int part = examples[i].placement.part;
     if (part >= 0) parts[part].push_back(i);
-    if (part < 0 || jitter_of_copy(examples[i].copy) == Jitter::mirrored) weights[i] = 0;
-    if (examples[i].copy > 0) weights[i] *= examples[i].copy == 1 ? knob("VJ", 1) : knob("VL", 1);
+    weights[i] *= say_of(examples[i]);
   }
   std::erase_if(parts, [](const std::vector<int>& part) { return part.empty(); });
   Matrix residuals = Matrix::Zero(targets.rows(), targets.cols()), pulls = residuals;
   for (const auto& part : parts) residuals(part, all) = solve_ridge(inverse(part, part), 0, duals(part, all));
 
   Matrix slopes = targets - residuals;
-  const float loss = score(slopes, targets, weights / std::max(weights.sum(), 1e-6F), set.is_regression());
+  weights /= std::max(weights.sum(), 1e-6F);
+  const float loss = (set.is_regression() ? absolute_error : margin_over_noise)(slopes, targets, weights);
   Matrix mixed = Matrix::Zero(inverse.rows(), inverse.cols());
   for (const auto& part : parts) {
     const Matrix pull = solve_ridge(inverse(part, part), 0, -slopes(part, all));
@@ -120,9 +128,9 @@ Task<Tuning> adapt(Tuning start, const TrainingSet& set, const SampleSet& sample
   const Vector balance = set.balance(examples);
   Eigen::ArrayXf settings = Eigen::ArrayXf::Zero(blocks + jitter_kinds), steps = settings + 0.7F,
                  last_slopes = settings;
-  Eigen::ArrayXf stiffness = settings + reluctance / originals;
+  Eigen::ArrayXf stiffness = settings + weight_reluctance / originals;
   steps.tail(jitter_kinds) = 1.2F;
-  stiffness.tail(jitter_kinds) *= knob("RELC", 0.1F);
+  stiffness.tail(jitter_kinds) = cost_reluctance / originals;
   Tuning best = start;
   float best_objective = INFINITY;
   for (int round = 0; round < rounds; ++round) {
@@ -132,7 +140,7 @@ Task<Tuning> adapt(Tuning start, const TrainingSet& set, const SampleSet& sample
     const Vector shares = tuning.block_weights / tuning.block_weights.dot(spreads);
     Vector ridges(rows.size());
     for (int i = 0; i < ridges.size(); ++i)
-      ridges[i] = 0.5F / (tuning.costs[static_cast<int>(jitter_of_copy(examples[i].copy))] * balance[i]);
+      ridges[i] = 0.5F / (tuning.costs[jitter_index(examples[i])] * balance[i]);
     Matrix gram = Matrix::Constant(rows.size(), rows.size(), 0.1F);
     for (int b = 0; b < blocks; ++b) gram += shares[b] * grams[b];
     gram.diagonal() += ridges;
@@ -149,17 +157,12 @@ Task<Tuning> adapt(Tuning start, const TrainingSet& set, const SampleSet& sample
     for (int b = 0; b < blocks; ++b) slopes[b] = shares[b] * held_out.gradient.cwiseProduct(grams[b]).sum();
     slopes.head(blocks) -= slopes.sum() * shares.array() * spreads.array();
     for (int i = 0; i < ridges.size(); ++i)
-      slopes[blocks + static_cast<int>(jitter_of_copy(examples[i].copy))] -= ridges[i] * held_out.gradient(i, i);
+      slopes[blocks + jitter_index(examples[i])] -= ridges[i] * held_out.gradient(i, i);
     slopes = slopes / loss + 2 * stiffness * settings;
     steps = (slopes * last_slopes < 0).select(steps / 2, steps);
     settings -= steps * slopes.sign();
     last_slopes = slopes;
     co_yield Progress{"adapting to the task", static_cast<float>(round + 1) / rounds};
-  }
-  if (knob("V", 0) > 0) {
-    for (float w : best.block_weights) std::printf(" %.2f", w);
-    for (float w : best.costs) std::printf(" C%.2f", w);
-    std::printf(" L%.3f\n", std::exp(best_objective));
   }
   co_return best;
 }

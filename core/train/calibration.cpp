@@ -9,16 +9,16 @@ namespace midfea {
 float knob(const char* name, float fallback);
 namespace {
 
-Matrix probabilities(Matrix logits) {
-  for (auto column : logits.colwise()) softmax({column.data(), static_cast<std::size_t>(column.size())});
-  return logits;
-}
-
 float count_samples(const Examples& examples) {
   return static_cast<float>(std::ranges::count(examples, 0, &Example::copy));
 }
 
 }  // namespace
+
+Matrix probabilities(Matrix logits) {
+  for (auto column : logits.colwise()) softmax({column.data(), static_cast<std::size_t>(column.size())});
+  return logits;
+}
 
 void calibrate(Affine& classifier, const Matrix& inputs, const TrainingSet& set, const Examples& examples) {
   const Matrix scores = classifier.apply(inputs);

@@ -13,6 +13,9 @@ struct Affine {
   Matrix apply(const MatrixRef& inputs) const { return times(weights, inputs).colwise() + biases; }
 };
 
+// The softmax of each column.
+Matrix probabilities(Matrix logits);
+
 // Scales a classifier and shifts its classes so that the softmax of its outputs is a calibrated probability. As in
 // Platt's method, a few samples that are all right do not prove certainty.
 void calibrate(Affine& classifier, const Matrix& inputs, const TrainingSet& set, const Examples& examples);

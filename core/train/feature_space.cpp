@@ -30,15 +30,19 @@ constexpr int rows_per_product = 128;
   for (int i = 0; i < count; ++i) values[i] = static_cast<float>(levels[i] - feature_zero) * scale;
 }
 
+Vector weighted(Vector values, std::span<const Block> blocks, const Vector& weights) {
+  for (int b = 0; b < weights.size(); ++b) values.segment(blocks[b].offset, blocks[b].size) *= weights[b];
+  return values;
+}
+
 }  // namespace
 
 FeatureSpace::FeatureSpace(std::span<const Block> blocks, Vector weights, std::span<const Row> rows, const Host& host)
     : blocks_(blocks.begin(), blocks.end()), weights_(std::move(weights)), host_(host) {
   Directions sum = no_directions(1);
   add(sum, rows, Vector::Constant(rows.size(), 1.0F / static_cast<float>(rows.size())));
-  weighted_mean_ = mean_ = sum.sums;
-  for (std::size_t b = 0; b < blocks.size(); ++b)
-    weighted_mean_.segment(blocks[b].offset, blocks[b].size) *= weights_[b];
+  mean_ = sum.sums;
+  weighted_mean_ = weighted(mean_, blocks, weights_);
   mean_square_ = mean_.dot(weighted_mean_);
   scale_ = 1 / std::max(1 - mean_square_, 1e-3F);
 }
@@ -121,8 +125,9 @@ void FeatureSpace::quantise(const Directions& directions, format::BasisSpec& bas
   });
 }
 
-void FeatureSpace::quantise_uncentred(const MatrixRef& sums, const Vector& weights, format::BasisSpec& basis) const {
-  for (const auto sum : sums.colwise()) quantise_row(sum, weights, 0, grow(basis, 1), basis);
+void FeatureSpace::quantise_from(const MatrixRef& sums, const Vector& origin, const Vector& weights, format::BasisSpec& basis) const {
+  const Vector weighted_origin = weighted(origin, blocks_, weights);
+  for (const auto sum : sums.colwise()) quantise_row(sum, weights, -sum.dot(weighted_origin), grow(basis, 1), basis);
 }
 
 Matrix project_rows(const format::BasisSpec& basis, std::span<const Block> blocks, std::span<const Row> rows,

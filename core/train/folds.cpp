@@ -9,12 +9,11 @@
 #include "core/math/random.hpp"
 
 namespace midfea {
-float knob(const char* name, float fallback);
 namespace {
 
 constexpr int thumbnail_side = 32;
 // The correlation of thumbnails above which two pictures count as one.
-const float near_identical = knob("NEAR", 0.985F);
+constexpr float near_identical = 0.985F;
 // Each picture is compared with this many before it in its class, so that the time stays linear.
 constexpr std::size_t look_back = 500;
 

@@ -34,7 +34,7 @@ Affine fit_svm(Affine prior, const Matrix& inputs, const TrainingSet& set, const
   const float scale = 1 / (inputs.colwise().squaredNorm().mean() + 1e-9F);
   const Matrix gram = scale * transposed_times(inputs, inputs);
   const auto samples = static_cast<float>(std::ranges::count(examples, 0, &Example::copy));
-  const float cost = knob("HC", 0.01F) * samples / static_cast<float>(examples.size());
+  const float cost = knob("HC", 0.05F) * samples / static_cast<float>(examples.size());
   DualProblem problem(Loss::squared_hinge, set.targets(examples), cost * set.balance(examples));
   problem.scores = prior.apply(inputs).transpose();
   Random random(0);
@@ -55,7 +55,7 @@ Task<NeuronHead> fit_neurons(const HeadInputs& inputs, int neurons, const Traini
   if (inputs.are_scores && !set.is_regression() && recipe.neurons.start == NeuronRecipe::Start::classes && neurons >= set.kinds && std::ranges::min(counts) > 0) {
     classifier = (Matrix::Identity(set.kinds, set.kinds).array() - knob("CEN", 1) / set.kinds).matrix().colwise().normalized();
     const auto samples = static_cast<float>(std::ranges::count(examples, 0, &Example::copy));
-    pace = knob("PM", 1) * samples / (samples + knob("TR", 40) * set.kinds * set.kinds);
+    pace = knob("PM", 0.4F) * samples / (samples + knob("TR", 40) * set.kinds * set.kinds);
   }
   std::erase(counts, 0);
   NeuronSolver solver(scale * (inputs.seen.colwise() - mean), counts, recipe.neurons, host);

@@ -4,16 +4,15 @@
 #include <array>
 
 namespace midfea {
-float knob(const char* name, float fallback);
 namespace {
 
 Warp random_movement(Random& random, float strength) {
   const auto spread = [&](float range) { return random.uniform(-range, range) * strength; };
-  return {.tilt = spread(0.105F),
-          .zoom = 1 + spread(0.16F),
-          .stretch = 1 + spread(0.06F),
-          .shift_x = spread(0.08F),
-          .shift_y = spread(0.08F)};
+  return {.tilt = spread(0.09F),
+          .zoom = 1 + spread(0.14F),
+          .stretch = 1 + spread(0.05F),
+          .shift_x = spread(0.07F),
+          .shift_y = spread(0.07F)};
 }
 
 // Gains are in 256ths: `gains` for each channel, times a shade that starts at `shade` and changes by `slope` a pixel.
@@ -30,12 +29,12 @@ Warp random_movement(Random& random, float strength) {
 }
 
 // Another exposure and white balance, and a shadow with a soft edge.
-void relight(Image& picture, Random& random, float strength, float shadow) {
-  const float root = 1 + random.uniform(-0.28F, 0.28F) * strength;
+void relight(Image& picture, Random& random) {
+  const float root = 1 + random.uniform(-0.28F, 0.28F);
   std::array<int, 3> gains{};
-  for (int& gain : gains) gain = static_cast<int>(256 * root * root * (1 + random.uniform(-0.12F, 0.12F) * strength));
-  const float depth = 1 - shadow * random.uniform(0.5F, 1);
-  const float steepness = 65536 * random.uniform(1, knob("STEEP", 6)) / static_cast<float>(picture.width);
+  for (int& gain : gains) gain = static_cast<int>(256 * root * root * (1 + random.uniform(-0.12F, 0.12F)));
+  const float depth = random.uniform(0.1F, 0.55F);
+  const float steepness = 65536 * random.uniform(1, 6) / static_cast<float>(picture.width);
   const float across = random.uniform(-1, 1), down = (random.below(2) == 0 ? 1 : -1) * (1 - std::abs(across));
   const float edge_x = picture.width * random.uniform(0.25F, 0.75F),
               edge_y = picture.height * random.uniform(0.25F, 0.75F);
@@ -61,13 +60,12 @@ Jitterer::Jitterer(const Image& picture, std::uint64_t seed) : warper_(picture),
 void Jitterer::make(int copy, Image& result) const {
   const Jitter kind = jitter_of_copy(copy);
   Random random(seed_, copy);
-  Warp warp = random_movement(random, kind == Jitter::relit ? knob("LM", 0.25F) : knob("JM", 1));
+  Warp warp = random_movement(random, kind == Jitter::relit ? 0.3F : 1);
   warp.mirror = kind == Jitter::mirrored;
   warper_.warp(warp, result);
   if (kind == Jitter::relit)
-    relight(result, random, knob("LP", 1), knob("LS", 0.9F));
-  else
-    relight(result, random, knob("JP", 0.5F), knob("JS", 0));
+    relight(result, random);
+  
 }
 
 }  // namespace midfea

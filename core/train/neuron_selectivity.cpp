@@ -112,7 +112,7 @@ void NeuronSolver::start(int neurons, std::uint64_t seed, const Matrix& classifi
   decoder.colwise().normalize();
   // W starts as Dᵀ, and b so that a neuron's own pattern gives its usual activation.
   const float usual = std::min(0.7F * static_cast<float>(kinds()) / static_cast<float>(neurons), 0.7F);
-  const float slope = knob("SLOPE", 4);
+  const float slope = knob("SLOPE", 2);
   encoder.resize(neurons, inputs_.rows());
   encoder << slope * (leanings.isZero() ? decoder : leanings).transpose(), Vector::Constant(neurons, std::log(usual / (1 - usual)) - slope);
 }

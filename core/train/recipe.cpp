@@ -11,15 +11,18 @@ using Front = StreamRecipe::Front;
 
 Recipe default_recipe() {
   Recipe recipe;
+  
   recipe.streams = {{.name = "shape", .weight = 3},
                     {.name = "colour",
                      .front = Front::colour,
                      .scales = {50},
                      .mean_pool = false,
                      .spacing = 1,
-                     .components = 24,
+ .most_rows = 1024,
+ .components = 24,
                      .evening = 0.5F,
-                     .words = 16}};
+                     
+ .cells = {1, 3}}};
   return recipe;
 }
 
@@ -30,6 +33,7 @@ Recipe accurate_recipe() {
   StreamRecipe& shape = recipe.streams[0];
   shape.scales = {100, 71, 50};
   shape.window = 4;
+  shape.most_rows = 1024;
   shape.components = 48;
   shape.words = 48;
   shape.neighbours = 3;
@@ -46,11 +50,13 @@ Recipe paper_recipe() {
                      .light_passes = 0,
                      .filters = 9,
                      .filter_size = 7,
-                     .pairs = true,
+                     .noise_floor = 16,
+ .pairs = true,
                      .mean_pool = false,
                      .window = 2,
                      .spacing = 1,
-                     .evening = 0,
+ .most_rows = 1024,
+ .evening = 0,
                      .words = 1000,
                      .statistic = format::Statistic::presence}};
   recipe.projection = true;
@@ -83,7 +89,8 @@ Recipe convnet_pyramid_recipe() {
                      .scales = {100},
                      .mean_pool = false,
                      .window = 2,
-                     .components = 48,
+ .most_rows = 1024,
+ .components = 48,
                      .neighbours = 3}};
   recipe.network.training = convnet::ConvnetOptions::Training::u;
   recipe.gram_rows = 8000;
@@ -112,8 +119,10 @@ void declare_stream(StreamRecipe& stream, Settings& settings) {
   settings.toggle(key + "mean-pool", stream.mean_pool, "a 2×2 mean before the window");
   settings.number(key + "window", stream.window, 1, 8, "cells on a side of the descriptor");
   settings.number(key + "spacing", stream.spacing, 1, 8, "cells from one of the window's to the next");
+  settings.number(key + "rows", stream.most_rows, 1, 1024, "taller maps get descriptors at only this many rows");
   settings.number(key + "components", stream.components, 4, 256, "principal components kept, rounded up to fours");
   settings.number(key + "evening", stream.evening, 0, 0.5F, "components are divided by this power of their variance");
+  
   settings.number(key + "words", stream.words, 2, 4096, "size of the codebook");
   settings.number(key + "neighbours", stream.neighbours, 1, 4, "words that each descriptor is assigned to");
   settings.choice(key + "statistic", stream.statistic, {"residuals", "max"}, "what is pooled for each word");
@@ -166,6 +175,7 @@ Settings Recipe::settings() {
   settings.toggle("mirror", mirror, "mirror every picture, in training and in use");
   settings.choice("dictionary", dictionary, {"learned", "shared"},
                   "learn filters and words from the pictures, or take the built-in ones of the default recipe");
+  
   for (StreamRecipe& stream : streams) declare_stream(stream, settings);
   if (has_network()) network.declare(settings);
   settings.number("embedding.weight", embedding_weight, 0.001F, 1000, "an outside embedding's share, likewise");

@@ -21,7 +21,7 @@ struct StreamRecipe {
   Front front = Front::grey;
   bool enabled = true;
   float weight = 1;
-  std::vector<int> scales = {100, 50};
+  std::vector<int> scales = {100, 50, 33};
 
   int light_passes = 3;
   float light_floor = 5;
@@ -37,9 +37,11 @@ struct StreamRecipe {
   bool mean_pool = true;
   int window = 3;
   int spacing = 2;
+  int most_rows = 28;
   int components = 32;
   float evening = 0.25F;
 
+  
   bool flatten = false;
   int words = 32;
   int neighbours = 1;
@@ -74,11 +76,13 @@ struct Recipe {
   std::string name;
   std::uint64_t seed = 0;
 
-  int width = 128;
-  int height = 128;
+  // The maps of this size come out at whole tiles of the kernels.
+  int width = 126;
+  int height = 126;
   format::Fit fit = format::Fit::cover;
   bool mirror = false;
   Dictionary dictionary = Dictionary::learned;
+  
   std::vector<StreamRecipe> streams;
   convnet::ConvnetOptions network;  // for a stream whose front is one
   std::optional<format::OutsideEmbeddingSpec> embedding;

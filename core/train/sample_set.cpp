@@ -6,6 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/limits.hpp"
+#include "core/train/dead_leaves.hpp"
 #include "core/train/dictionary.hpp"
 #include "core/train/folds.hpp"
 #include "core/train/jitter.hpp"
@@ -15,6 +16,7 @@ namespace {
 
 // Made while samples are still arriving. A set that stays small gets the rest when it is trained, which is quick.
 constexpr int early_copies = 2;
+constexpr int stranger_count = 16;
 // All are held in memory while a network is tuned.
 constexpr std::size_t labelled_pictures = 12'000;
 
@@ -111,6 +113,13 @@ Task<> SampleSet::make_dictionary() {
   }
   dictionary_ = co_await learn_dictionary(recipe_, pictures, host_);
   extractor_ = std::make_unique<const Extractor>(dictionary_);
+
+  Random random(recipe_.seed);
+  const std::vector<float> no_embedding(recipe_.embedding ? recipe_.embedding->size : 0);
+  for (int i = 0; i < stranger_count && !pictures.images.empty(); ++i) {
+    const Image picture = dead_leaves(recipe_.width, recipe_.height, random);
+    strangers_.push_back(std::make_shared<Features>(extractor_->extract_framed(picture, no_embedding, scratch_[0])));
+  }
 }
 
 void SampleSet::extract(Entry& entry, int copies, ExtractorScratch& scratch) const {

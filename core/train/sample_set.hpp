@@ -39,11 +39,14 @@ class SampleSet {
   // With `in_full` off, it leaves out work that further samples are likely to make useless.
   Task<> prepare(bool in_full);
 
-  // These three need prepare() to have finished.
+  // These need prepare() to have finished.
   const format::ModelSpec& dictionary() const { return dictionary_; }
   std::span<const Block> blocks() const { return extractor_->blocks(); }
   // If so, only the withheld samples can validate.
   bool tuned_with_labels() const { return tuned_with_labels_; }
+  // The features of pictures of nothing in particular. A dictionary that is learned from the samples centres their
+  // features on zero, and then it is these that stand out. With any other dictionary there are none.
+  std::span<const Row> strangers() const { return strangers_; }
   // Null if the set is too large to train in its span.
   const Similarities* similarities() const { return similarities_.get(); }
 
@@ -64,6 +67,7 @@ class SampleSet {
   std::unique_ptr<const Extractor> extractor_;
   std::vector<ExtractorScratch> scratch_;
   std::unique_ptr<Similarities> similarities_;
+  std::vector<Row> strangers_;
 };
 
 }  // namespace midfea

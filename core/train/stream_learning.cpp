@@ -11,14 +11,15 @@
 #include "core/train/k_means.hpp"
 
 namespace midfea {
-float knob(const char* name, float fallback);
 namespace {
 
 constexpr int patch_count = 20'000;
 constexpr int window_count = 20'000;
 constexpr int descriptors_per_word = 100;
 // The strongest component's deviation in levels, which keeps three deviations within range.
-const float descriptor_deviation = knob("DEV", 22);
+constexpr float descriptor_deviation = 24;
+// Added to a patch's length before it is divided by it, so that flat patches count for little.
+constexpr float patch_floor = 10;
 
 // Appends whole-number weights as fine as the fast 16-bit sums allow, and returns their step.
 float quantise_narrow(const Vector& weights, std::vector<std::int8_t>& result) {
@@ -101,7 +102,7 @@ Task<> StreamLearner::learn_filters() {
     // A little noise, so that blank pictures still give filters.
     for (float& pixel : patch) pixel += random_.uniform(0, 0.1F);
     patch.array() -= patch.mean();
-    patch /= patch.norm() + knob("PFLOOR", 10);
+    patch /= patch.norm() + patch_floor;
   }
   if (recipe_.whitening > 0) {
     const PrincipalComponents pca = principal_components(patches);
@@ -141,7 +142,8 @@ Task<> StreamLearner::learn_descriptor() {
   const int components = std::min(round_up(recipe_.components, 4), static_cast<int>(pca.mean.size()));
   const Vector variances = pca.variances.array() + 1;
   format::WindowDescriptorSpec descriptor{.size = static_cast<std::uint8_t>(recipe_.window),
-                                          .spacing = static_cast<std::uint8_t>(recipe_.spacing)};
+                                          .spacing = static_cast<std::uint8_t>(recipe_.spacing),
+ .most_rows = static_cast<std::uint16_t>(recipe_.most_rows)};
   for (int c = 0; c < components; ++c) {
     const float gain =
         descriptor_deviation / std::sqrt(variances[0]) * std::pow(variances[0] / variances[c], recipe_.evening);

@@ -6,6 +6,7 @@
 #include "core/train/adaptation.hpp"
 #include "core/train/head_training.hpp"
 #include "core/train/linear_svm.hpp"
+#include "core/train/novelty_training.hpp"
 #include "core/train/span_basis.hpp"
 #include "core/train/validation.hpp"
 
@@ -38,7 +39,7 @@ void keep_withheld(Discriminants& discriminants, int kinds) {
   for (int i = 0; i < examples.size(); ++i) {
     if (examples[i].placement.fold() == 0 || !has_withheld[examples[i].kind]) kept.push_back(i);
   }
-  discriminants.projected = Matrix(discriminants.projected(Eigen::placeholders::all, kept));
+  discriminants.scores = Matrix(discriminants.scores(Eigen::placeholders::all, kept));
   discriminants.held_out = pick(examples, kept);
 }
 
@@ -80,16 +81,14 @@ Task<Trained> Trainer::train(TrainingRequest request) {
   model.block_weights.assign(space.weights().begin(), space.weights().end());
   model.basis = std::make_unique<format::BasisSpec>(format::BasisSpec{.scores = static_cast<std::uint32_t>(set.kinds)});
   space.quantise(discriminants.directions, *model.basis);
-  space.quantise_likeness(*model.basis);
-  model.novelty =
-      std::make_unique<format::NoveltySpec>(fit_novelty(discriminants.projected, set, discriminants.held_out));
+  model.novelty = std::make_unique<format::NoveltySpec>(train_novelty(task, discriminants, samples_->strangers(),  *model.basis));
   if (set.is_regression()) {
     model.head.Set(format::RegressorSpec(set.regressor));
   } else {
     model.head.Set(format::ClassifierSpec{.labels = set.labels});
   }
 
-  const Matrix scores = discriminants.projected.topRows(set.kinds);
+  const Matrix& scores = discriminants.scores;
   HeadInputs inputs{discriminants.held_out, scores, scores, true};
   if (recipe().neurons.enabled && recipe().basis == Recipe::Basis::span) {
     inputs = co_await add_span_basis(set, similarities, space, *model.basis);
