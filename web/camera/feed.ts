@@ -21,6 +21,7 @@ export const frame = computed(() => pictureFrame.value ?? cameraFrame.value);
 
 export const video = Object.assign(document.createElement('video'), { muted: true, playsInline: true, autoplay: true });
 const patienceMs = 8000;
+const mostPixels = 1280 * 960;
 let session: AbortController | undefined;
 let chosenDevice: string | undefined;
 
@@ -90,9 +91,19 @@ export function stopCamera(): void {
   release({ status: 'off' });
 }
 
+/** A large photo is decoded again, smaller: reading all its pixels would block the page, and decoding does not. */
+async function decode(file: File): Promise<ImageBitmap> {
+  const whole = await createImageBitmap(file);
+  const scale = Math.sqrt(mostPixels / (whole.width * whole.height));
+  if (scale >= 1) return whole;
+  const resizeWidth = Math.ceil(whole.width * scale);
+  whole.close();
+  return createImageBitmap(file, { resizeWidth, resizeQuality: 'high' });
+}
+
 export async function showPicture(file: File): Promise<void> {
   try {
-    const source = await createImageBitmap(file);
+    const source = await decode(file);
     pictureFrame.value = { live: false, source, name: file.name, width: source.width, height: source.height };
     withdrawComplaint();
   } catch {

@@ -5,8 +5,6 @@ import { useDropTarget, type NamedFile } from '../ui/files.js';
 import { Icon } from '../ui/icon.js';
 import { camera, cameras, closePicture, frame, showPicture, startCamera, stopCamera, video } from './feed.js';
 
-const shownSide = 1280;
-
 function showFirst([first]: NamedFile[]): void {
   if (first) void showPicture(first.file);
 }
@@ -23,13 +21,12 @@ function Video() {
 
 function Still({ picture }: { picture: ImageBitmap }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const scale = Math.min(1, shownSide / Math.max(picture.width, picture.height));
-  const [width, height] = [Math.ceil(picture.width * scale), Math.ceil(picture.height * scale)];
+  const { width, height } = picture;
   useEffect(() => {
     const context = canvas.current?.getContext('2d');
     context?.clearRect(0, 0, width, height);
-    context?.drawImage(picture, 0, 0, width, height);
-  }, [picture, width, height]);
+    context?.drawImage(picture, 0, 0);
+  }, [picture]);
   return <canvas ref={canvas} class="still" width={width} height={height} />;
 }
 

@@ -4,6 +4,7 @@ import { Callout } from '../ui/callout.js';
 import { FileButton, IconButton } from '../ui/controls.js';
 import type { NamedFile } from '../ui/files.js';
 import { Icon } from '../ui/icon.js';
+import { complain, withdrawComplaint } from '../ui/notices.js';
 import { count } from '../ui/text.js';
 import { Progress } from './progress.js';
 import { lastDone, startOver, undo } from './project/edits.js';
@@ -35,11 +36,18 @@ function SaveStatus() {
 
 export function StorageWarning() {
   const failure = storageFailure();
-  if (!failure) return null;
-  const full = failure.name === 'QuotaExceededError';
+  const full = failure?.name === 'QuotaExceededError';
+  const title = failure && (full ? 'The disk is full' : 'This browser is not keeping your work');
+  // Someone who is recording into a class further down cannot see the callout.
+  useEffect(() => {
+    if (!title) return;
+    complain(`${title}, so your latest changes are not saved.`);
+    return withdrawComplaint;
+  }, [title]);
+  if (!title) return null;
   return (
     <Callout tone="error">
-      <strong>{full ? 'The disk is full' : 'This browser is not keeping your work'}</strong>
+      <strong>{title}</strong>
       <p>
         Your latest changes are only in this tab, and will be lost when it closes. Download the project, or{' '}
         {full ? 'free some space' : 'allow this site to store data'} and try again.
@@ -84,7 +92,7 @@ export function ProjectBar() {
           icon="undo"
           label={`Undo${lastDone.value ? `: ${lastDone.value}` : ''}`}
           disabled={!lastDone.value}
-          onClick={undo}
+          onClick={() => undo()}
         />
         <button class="button quiet" disabled={isEmpty} onClick={startOver}>
           Start over

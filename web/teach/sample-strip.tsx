@@ -82,7 +82,7 @@ export function SampleStrip({ of: { name, samples }, onEmptied }: StripProps) {
         tabIndex={0}
         aria-label={`Pictures of ${name}`}
         aria-orientation="horizontal"
-        aria-activedescendant={selected && `sample-${selected.id}`}
+        aria-activedescendant={selected && inSight.includes(selected) ? `sample-${selected.id}` : undefined}
         onScroll={measure}
         onKeyDown={onKeyDown}
       >

@@ -19,7 +19,7 @@ const obstacle = computed(() => {
   return twice === undefined ? undefined : `Two classes are called “${twice}”. Rename one.`;
 });
 
-const isBusy = computed(() => activity.value !== undefined);
+const busyWith = computed(() => activity.value?.kind);
 
 function train(): Promise<void> {
   return perform({ kind: 'training', text: 'Starting' }, async (signal, report) => {
@@ -34,11 +34,12 @@ function train(): Promise<void> {
 export function TrainPanel() {
   const model = taught.value;
   const isCurrent = model?.fingerprint === fingerprint.value;
-  const blocked = obstacle.value !== undefined || isBusy.value;
+  const blocked = obstacle.value !== undefined || busyWith.value !== undefined;
   let status = 'Ready to train.';
   if (model) status = 'The project has changed since this model was trained.';
   if (isCurrent)
     status = `Trained on ${count(model.report.samples, 'picture')} in ${(model.milliseconds / 1000).toFixed(2)} s.`;
+  if (busyWith.value === 'training') status = 'Training on this device.';
   return (
     <div class="panel">
       {trainerFailure.value !== undefined && <Callout tone="error">{messageOf(trainerFailure.value)}</Callout>}

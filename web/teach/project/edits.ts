@@ -1,5 +1,6 @@
 import { computed, signal } from '@preact/signals';
 import { limits } from 'midfea/train';
+import { keepTaught, taught } from '../../models/taught.js';
 import { complain, notify } from '../../ui/notices.js';
 import { count } from '../../ui/text.js';
 import {
@@ -16,26 +17,37 @@ import {
   type SampleEntry,
 } from './state.js';
 
-const longestHistory = 50;
-const history = signal<{ done: string; inverse: Change[] }[]>([]);
-export const lastDone = computed(() => history.value.at(-1)?.done);
-
-export function remember(done: string, inverse: Change[]): void {
-  history.value = [...history.value, { done, inverse }].slice(-longestHistory);
+interface Step {
+  done: string;
+  takeBack: () => void;
 }
 
-export function undo(): void {
-  const last = history.value.at(-1);
-  if (!last) return;
-  history.value = history.value.slice(0, -1);
-  store.apply(last.inverse.toReversed());
-  notify(`Undone: ${last.done}`);
+const longestHistory = 50;
+const history = signal<Step[]>([]);
+export const lastDone = computed(() => history.value.at(-1)?.done);
+
+/** `restore` takes back whatever was done outside the project. */
+export function remember(done: string, inverse: Change[], restore?: () => void): Step {
+  const takeBack = () => {
+    store.apply(inverse.toReversed());
+    restore?.();
+  };
+  const step = { done, takeBack };
+  history.value = [...history.value, step].slice(-longestHistory);
+  return step;
+}
+
+export function undo(step = history.value.at(-1)): void {
+  if (!step) return;
+  history.value = history.value.filter((other) => other !== step);
+  step.takeBack();
+  notify(`Undone: ${step.done}`);
 }
 
 /** Says what was done, and offers to take it back. */
-export function announce(done: string, inverse: Change[]): void {
-  remember(done, inverse);
-  notify(done, { label: 'Undo', run: undo });
+export function announce(done: string, inverse: Change[], restore?: () => void): void {
+  const step = remember(done, inverse, restore);
+  notify(done, { label: 'Undo', run: () => undo(step) });
 }
 
 const edit = (done: string, changes: Change[]) => announce(done, store.apply(changes));
@@ -81,5 +93,8 @@ export function setMirror(on: boolean): void {
 
 export function startOver(): void {
   const everything = [...store.entries.value.values()].reverse();
-  edit('Cleared the project.', [...everything.map(drop), ...starterClasses.map(put)]);
+  const inverse = store.apply([...everything.map(drop), ...starterClasses.map(put)]);
+  const model = taught.value;
+  keepTaught(undefined);
+  announce('Cleared the project.', inverse, () => keepTaught(model));
 }

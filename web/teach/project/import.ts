@@ -27,7 +27,7 @@ import { forEachInFlight, makeSample, settle } from './trainer.js';
 export const skipped = signal<Skipped[]>([]);
 
 const showEveryMs = 250;
-const undecodable = 'It is damaged, or not a picture that this browser can open. Try JPEG, PNG or WebP.';
+const undecodable = 'It is damaged, or this browser cannot open its format. Try JPEG.';
 const isArchive = ({ path }: NamedFile) => /^[^/]+\.(zip|tm)$/i.test(path);
 
 /** What the files hold. Everything goes into one class if it is named, except an archive with classes of its own. */
