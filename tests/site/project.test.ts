@@ -180,7 +180,9 @@ test.skipIf(!dataRoot)('real files are each either kept, upright, or named as le
 
   await dropOn(card(page, 'Class 1'), [join(formats, 'exif')]);
   await textOf(page.getByRole('status')).toContain('Added 8 pictures');
-  const archive = unzipSync(readFileSync(await downloadTo(site.inScratch('real.zip'), button(page, 'Download project'))));
+  const archive = unzipSync(
+    readFileSync(await downloadTo(site.inScratch('real.zip'), button(page, 'Download project'))),
+  );
   const [upright, ...turned] = Object.entries(archive)
     .filter(([path]) => /^Class 1\/.+/.test(path))
     .map(([, file]) => Array.from(decode(file).data));
