@@ -1,11 +1,8 @@
 #include "core/features/colour_cells.hpp"
 
-#include <cstdlib>
-
 #include "core/math/accumulators.hpp"
 
 namespace midfea {
-float knob(const char* name, float fallback) { const char* v = std::getenv(name); return v ? std::atof(v) : fallback; }
 namespace {
 
 using simd::Floats;
@@ -30,7 +27,9 @@ struct Corners {
   Ints values[4];
 
   Floats sum() const { return xsimd::to_float(values[0] + values[1] + values[2] + values[3]); }
-  Floats across() const { return xsimd::to_float(xsimd::abs(values[0] - values[1]) + xsimd::abs(values[2] - values[3])); }
+  Floats across() const {
+    return xsimd::to_float(xsimd::abs(values[0] - values[1]) + xsimd::abs(values[2] - values[3]));
+  }
   Floats down() const { return xsimd::to_float(xsimd::abs(values[0] - values[2]) + xsimd::abs(values[1] - values[3])); }
   Floats twist() const { return xsimd::to_float(xsimd::abs(values[0] - values[1] - values[2] + values[3])); }
 };

@@ -42,7 +42,8 @@ float margin_over_noise(Matrix& predictions, const Matrix& targets, const Vector
   const Matrix truth = (targets.array() + 1) / 2;
   const Matrix wrong = weights.asDiagonal() * ((1 - truth.array()) / (truth.cols() - 1)).matrix();
   const Matrix deviations = predictions.array() - predictions.cwiseProduct(wrong).sum();
-  const float variance = deviations.cwiseAbs2().cwiseProduct(wrong).sum() + 1e-3F, sharpness = 0.6F / std::sqrt(variance);
+  const float variance = deviations.cwiseAbs2().cwiseProduct(wrong).sum() + 1e-3F,
+              sharpness = 0.6F / std::sqrt(variance);
   const Matrix shares = probabilities(sharpness * predictions.transpose()).transpose();
   predictions = sharpness * weights.asDiagonal() * (shares - truth);
   predictions -= predictions.cwiseProduct(deviations).sum() / variance * deviations.cwiseProduct(wrong);
@@ -56,7 +57,7 @@ Examples choose_examples(const TrainingSet& set, std::uint64_t seed) {
   Examples examples = set.examples;
   std::erase_if(examples, [](const Example& example) { return example.copy >= jitter_kinds; });
   const int per_sample = 1 + std::ranges::max(examples, {}, &Example::copy).copy;
-  const int wanted = set.is_regression() ? most_examples : std::max(usual_examples, 4 * per_sample * set.kinds);
+  const int wanted = std::max(usual_examples, 4 * per_sample * set.kinds);
   return pick(examples, even_subset(examples, set.kinds, std::min(wanted, most_examples), seed));
 }
 
@@ -124,7 +125,7 @@ Task<Tuning> adapt(Tuning start, const TrainingSet& set, const SampleSet& sample
   }
 
   // The settings are logarithms of the change from the start. Each has its own step, which halves when it overshoots.
-  const auto originals = static_cast<float>(std::ranges::count(examples, 0, &Example::copy));
+  const float originals = count_samples(examples);
   const Vector balance = set.balance(examples);
   Eigen::ArrayXf settings = Eigen::ArrayXf::Zero(blocks + jitter_kinds), steps = settings + 0.7F,
                  last_slopes = settings;
@@ -139,8 +140,7 @@ Task<Tuning> adapt(Tuning start, const TrainingSet& set, const SampleSet& sample
     tuning.block_weights /= tuning.block_weights.sum();
     const Vector shares = tuning.block_weights / tuning.block_weights.dot(spreads);
     Vector ridges(rows.size());
-    for (int i = 0; i < ridges.size(); ++i)
-      ridges[i] = 0.5F / (tuning.costs[jitter_index(examples[i])] * balance[i]);
+    for (int i = 0; i < ridges.size(); ++i) ridges[i] = 0.5F / (tuning.costs[jitter_index(examples[i])] * balance[i]);
     Matrix gram = Matrix::Constant(rows.size(), rows.size(), 0.1F);
     for (int b = 0; b < blocks; ++b) gram += shares[b] * grams[b];
     gram.diagonal() += ridges;

@@ -6,14 +6,6 @@
 #include "core/heads/head.hpp"
 
 namespace midfea {
-float knob(const char* name, float fallback);
-namespace {
-
-float count_samples(const Examples& examples) {
-  return static_cast<float>(std::ranges::count(examples, 0, &Example::copy));
-}
-
-}  // namespace
 
 Matrix probabilities(Matrix logits) {
   for (auto column : logits.colwise()) softmax({column.data(), static_cast<std::size_t>(column.size())});
@@ -28,7 +20,7 @@ void calibrate(Affine& classifier, const Matrix& inputs, const TrainingSet& set,
 
   // Newton steps on a convex loss, by turns. The pull towards no shift is worth a few samples of each class.
   const float spread = std::sqrt((scores.rowwise() - scores.colwise().mean()).squaredNorm() / scores.cols()) + 1e-4F;
-  const float pull = knob("BP", 2) / samples;
+  const float pull = 2 / samples;
   float scale = 1 / spread;
   Vector shifts = Vector::Zero(set.kinds);
   for (int round = 0; round < 24; ++round) {
@@ -58,7 +50,7 @@ Affine fit_regressor(const Matrix& inputs, const TrainingSet& set, const Example
     const Vector mean = inputs * weights;
     const Matrix centred = inputs.colwise() - mean, weighted = centred * weights.asDiagonal();
     const Matrix covariance = times_transposed(weighted, centred);
-    const float ridge = knob("RR", 1) * covariance.trace() / count_samples(examples) + 1e-9F;
+    const float ridge = 0.3F * covariance.trace() / count_samples(examples) + 1e-9F;
     fitted.weights = solve_ridge(covariance, ridge, weighted * targets).transpose();
     fitted.biases = Vector::Constant(1, targets.dot(weights)) - fitted.weights * mean;
     const Vector errors = (fitted.apply(inputs).transpose() - targets).cwiseAbs();

@@ -25,7 +25,9 @@ Image dead_leaves(int width, int height, Random& random) {
       const float down = static_cast<float>(y) - centre_y;
       if (std::abs(down) >= radius) continue;
       const float reach = std::sqrt(radius * radius - down * down);
-      const auto at = [&](float x) { return picture.pixels.begin() + y * width + std::clamp(static_cast<int>(x), 0, width); };
+      const auto at = [&](float x) {
+        return picture.pixels.begin() + y * width + std::clamp(static_cast<int>(x), 0, width);
+      };
       std::fill(at(centre_x - reach), at(centre_x + reach), colour);
     }
   }

@@ -125,7 +125,8 @@ void FeatureSpace::quantise(const Directions& directions, format::BasisSpec& bas
   });
 }
 
-void FeatureSpace::quantise_from(const MatrixRef& sums, const Vector& origin, const Vector& weights, format::BasisSpec& basis) const {
+void FeatureSpace::quantise_from(const MatrixRef& sums, const Vector& origin, const Vector& weights,
+                                 format::BasisSpec& basis) const {
   const Vector weighted_origin = weighted(origin, blocks_, weights);
   for (const auto sum : sums.colwise()) quantise_row(sum, weights, -sum.dot(weighted_origin), grow(basis, 1), basis);
 }

@@ -31,12 +31,15 @@ class FeatureSpace {
   // Adds the rows times `coefficients`, which is rows × directions.
   void add(Directions& directions, std::span<const Row> rows, const MatrixRef& coefficients) const;
 
-  // These two append rows to a basis: dot products in this space, and ones from another origin under other block weights.
+  // These two append rows to a basis: dot products in this space, and ones from another origin under other block
+  // weights.
   void quantise(const Directions& directions, format::BasisSpec& basis) const;
-  void quantise_from(const MatrixRef& sums, const Vector& origin, const Vector& weights, format::BasisSpec& basis) const;
+  void quantise_from(const MatrixRef& sums, const Vector& origin, const Vector& weights,
+                     format::BasisSpec& basis) const;
 
  private:
-  void quantise_row(const Vector& direction, const Vector& weights, float bias, int row, format::BasisSpec& basis) const;
+  void quantise_row(const Vector& direction, const Vector& weights, float bias, int row,
+                    format::BasisSpec& basis) const;
   int grow(format::BasisSpec& basis, int rows) const;
 
   std::vector<Block> blocks_;

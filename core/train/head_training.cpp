@@ -9,7 +9,6 @@
 #include "core/train/neuron_selectivity.hpp"
 
 namespace midfea {
-float knob(const char* name, float fallback);
 namespace {
 
 using Eigen::placeholders::all;
@@ -26,15 +25,16 @@ struct NeuronHead {
 };
 
 HeadInputs subset(const HeadInputs& inputs, const std::vector<int>& positions) {
-  return {pick(inputs.examples, positions), inputs.held_out(all, positions), inputs.seen(all, positions), inputs.are_scores};
+  return {pick(inputs.examples, positions), inputs.held_out(all, positions), inputs.seen(all, positions),
+          inputs.are_scores};
 }
 
 // A linear SVM that is regularised towards `prior`, not towards zero.
 Affine fit_svm(Affine prior, const Matrix& inputs, const TrainingSet& set, const Examples& examples) {
   const float scale = 1 / (inputs.colwise().squaredNorm().mean() + 1e-9F);
   const Matrix gram = scale * transposed_times(inputs, inputs);
-  const auto samples = static_cast<float>(std::ranges::count(examples, 0, &Example::copy));
-  const float cost = knob("HC", 0.05F) * samples / static_cast<float>(examples.size());
+  // A cost of 1 for each sample, however many copies it has.
+  const float cost = count_samples(examples) / static_cast<float>(examples.size());
   DualProblem problem(Loss::squared_hinge, set.targets(examples), cost * set.balance(examples));
   problem.scores = prior.apply(inputs).transpose();
   Random random(0);
@@ -43,52 +43,69 @@ Affine fit_svm(Affine prior, const Matrix& inputs, const TrainingSet& set, const
   return prior;
 }
 
+// The class that each neuron fires for most, from activations with a column for each example.
+std::vector<std::uint16_t> favourite_classes(const Matrix& activations, const TrainingSet& set,
+                                             const Examples& examples) {
+  const Vector balance = set.balance(examples);
+  Matrix totals = Matrix::Zero(activations.rows(), set.kinds);
+  for (int i = 0; i < examples.size(); ++i) totals.col(examples[i].kind) += balance[i] * activations.col(i);
+  std::vector<std::uint16_t> classes;
+  for (const auto neuron : totals.rowwise()) {
+    int kind = 0;
+    neuron.maxCoeff(&kind);
+    classes.push_back(static_cast<std::uint16_t>(kind));
+  }
+  return classes;
+}
+
+// Each neuron votes for its class, scaled so that a typical right answer scores 1 and silence -1.
+Affine vote(const std::vector<std::uint16_t>& classes, const Matrix& activations, const TrainingSet& set,
+            const Examples& examples) {
+  const Vector balance = set.balance(examples);
+  Matrix votes = Matrix::Zero(set.kinds, activations.rows());
+  for (int neuron = 0; neuron < classes.size(); ++neuron) votes(classes[neuron], neuron) = 1;
+  float typical = 1e-6F;
+  for (int i = 0; i < examples.size(); ++i) typical += balance[i] * votes.row(examples[i].kind).dot(activations.col(i));
+  return {votes * 2 * examples.size() / typical, -Vector::Ones(set.kinds)};
+}
+
 Task<NeuronHead> fit_neurons(const HeadInputs& inputs, int neurons, const TrainingSet& set, const Recipe& recipe,
                              const Host& host) {
   const Examples& examples = inputs.examples;
-  const Vector balance = set.balance(examples), mean = inputs.are_scores && !set.is_regression() ? Vector::Constant(set.kinds, inputs.seen.mean()).eval() : (inputs.seen * balance / examples.size()).eval();
-  const float scale = 1 / ((inputs.seen.colwise() - mean).colwise().norm().mean() + 1e-3F);
   std::vector<int> counts(set.kinds);
   for (const Example& example : examples) ++counts[example.kind];
+  std::erase(counts, 0);
+
+  // Over class scores the encoder can start as the classifier itself. It then moves away only as far as there are
+  // samples to justify, because a square matrix of weights is soon overfitted.
+  const bool guided = inputs.are_scores && !set.is_regression() && counts.size() == set.kinds && neurons >= set.kinds &&
+                      recipe.neurons.start == NeuronRecipe::Start::classes;
+  Vector mean = inputs.seen * set.balance(examples) / examples.size();
   Matrix classifier;
   float pace = 1;
-  if (inputs.are_scores && !set.is_regression() && recipe.neurons.start == NeuronRecipe::Start::classes && neurons >= set.kinds && std::ranges::min(counts) > 0) {
-    classifier = (Matrix::Identity(set.kinds, set.kinds).array() - knob("CEN", 1) / set.kinds).matrix().colwise().normalized();
-    const auto samples = static_cast<float>(std::ranges::count(examples, 0, &Example::copy));
-    pace = knob("PM", 0.4F) * samples / (samples + knob("TR", 40) * set.kinds * set.kinds);
+  if (guided) {
+    const auto kinds = static_cast<float>(set.kinds);
+    mean.setConstant(mean.mean());
+    classifier = (Matrix::Identity(set.kinds, set.kinds).array() - 1 / kinds).matrix().colwise().normalized();
+    pace = 0.4F * count_samples(examples) / (count_samples(examples) + 40 * kinds * kinds);
   }
-  std::erase(counts, 0);
+  const float scale = 1 / ((inputs.seen.colwise() - mean).colwise().norm().mean() + 1e-3F);
   NeuronSolver solver(scale * (inputs.seen.colwise() - mean), counts, recipe.neurons, host);
   solver.start(neurons, recipe.seed, classifier);
   co_await solver.solve(pace);
 
   const Matrix weights = scale * solver.encoder.leftCols(mean.size());
-  NeuronHead head{{weights, solver.encoder.col(mean.size()) - weights * mean}, solver.decoder};
   const Matrix activations = solver.encode(scale * (inputs.held_out.colwise() - mean));
-
-  // Each neuron votes for the class that it fires for.
-  Matrix usual = Matrix::Zero(set.kinds, neurons), learned = usual;
-  for (int i = 0; i < examples.size(); ++i) {
-    usual.row(examples[i].kind) += balance[i] * activations.col(i).transpose();
-    learned.row(examples[i].kind) += balance[i] * solver.activations.col(i).transpose();
-  }
-  learned += 1e-3F * usual;
-  Matrix votes = Matrix::Zero(set.kinds, neurons);
-  for (int j = 0; j < neurons; ++j) {
-    int kind = 0;
-    learned.col(j).maxCoeff(&kind);
-    head.classes.push_back(static_cast<std::uint16_t>(kind));
-    votes(kind, j) = 1;
-  }
+  // The encoder's outputs settle it for a neuron that row sparsity has silenced.
+  NeuronHead head{{weights, solver.encoder.col(mean.size()) - weights * mean},
+                  solver.decoder,
+                  favourite_classes(solver.activations + 1e-3F * activations, set, examples)};
   if (set.is_regression()) {
     head.linear = fit_regressor(activations, set, examples);
-    co_return head;
+  } else {
+    head.linear = fit_svm(vote(head.classes, activations, set, examples), activations, set, examples);
+    calibrate(head.linear, activations, set, examples);
   }
-  const Vector strengths = votes.cwiseProduct(usual).rowwise().sum() * set.kinds / examples.size();
-  const Vector evened = strengths.array() * knob("EV", 0.5F) + (strengths.mean() * (1 - knob("EV", 0.5F)) + 1e-6F);
-  head.linear = fit_svm({(2 / evened.array()).matrix().asDiagonal() * votes, -Vector::Ones(set.kinds)}, activations,
-                        set, examples);
-  calibrate(head.linear, activations, set, examples);
   co_return head;
 }
 
@@ -122,7 +139,6 @@ Task<int> choose_neurons(const HeadInputs& inputs, const TrainingSet& set, const
 
 Task<> train_head(HeadInputs inputs, const TrainingSet& set, const Recipe& recipe, const Host& host,
                   format::ModelSpec& model) {
-  
   const int most = set.is_regression() ? 2000 : std::clamp(60 * set.kinds, 600, 4000);
   std::vector<int> positions = even_subset(inputs.examples, set.kinds, std::max(most, 8 * set.kinds), recipe.seed);
   std::ranges::stable_sort(positions, {}, [&](int i) { return inputs.examples[i].kind; });

@@ -7,8 +7,8 @@ namespace midfea {
 // What the layers after the basis learn from: a column for each example.
 struct HeadInputs {
   Examples examples;
-  Matrix held_out;  // as the basis would project an example that it had never seen
-  Matrix seen;      // what the NS layer learns from
+  Matrix held_out;          // as the basis would project an example that it had never seen
+  Matrix seen;              // what the NS layer learns from
   bool are_scores = false;  // then both are the held-out scores
 };
 

@@ -63,9 +63,7 @@ void Jitterer::make(int copy, Image& result) const {
   Warp warp = random_movement(random, kind == Jitter::relit ? 0.3F : 1);
   warp.mirror = kind == Jitter::mirrored;
   warper_.warp(warp, result);
-  if (kind == Jitter::relit)
-    relight(result, random);
-  
+  if (kind == Jitter::relit) relight(result, random);
 }
 
 }  // namespace midfea

@@ -93,7 +93,7 @@ Task<Discriminants> fit_in_span(const LinearTask& task, Matrix gram) {
   problems.reserve(fold_count + 1);
   for (int fold = 0; fold <= fold_count; ++fold) {
     problems.emplace_back(task.loss, task.set.targets(examples), costs_without(examples, task.costs, fold));
-    }
+  }
   task.space.centre(gram, gram.rowwise().mean());
 
   std::vector<float> remaining(problems.size(), 1);

@@ -6,13 +6,14 @@
 #include "core/train/k_means.hpp"
 
 namespace midfea {
-float knob(const char* name, float fallback);
 namespace {
 
 using Eigen::placeholders::all;
 
 constexpr int activation_steps = 4;
-const int encoder_steps = knob("ES", 2);
+constexpr int encoder_steps = 2;
+// A steeper start makes sharper neurons, whose confidences calibrate worse.
+constexpr float starting_slope = 2;
 constexpr int neurons_per_job = 64;
 
 Matrix sigmoid(const MatrixRef& logits) { return 1 / (1 + (-logits.array()).min(60).exp()); }
@@ -78,7 +79,7 @@ NeuronSolver::NeuronSolver(Matrix inputs, const std::vector<int>& counts, const 
   inputs_.bottomRows(1).setOnes();
   // The encoder descends in partly whitened coordinates. Whitening in full would chase the weak directions' noise.
   const Matrix covariance = times_transposed(inputs_, inputs_) / inputs_.cols();
-  whitened_ = solve_ridge(covariance, knob("WR", 1) / static_cast<float>(inputs_.rows()), inputs_);
+  whitened_ = solve_ridge(covariance, 1 / static_cast<float>(inputs_.rows()), inputs_);
 }
 
 void NeuronSolver::start(int neurons, std::uint64_t seed, const Matrix& classifier) {
@@ -97,11 +98,12 @@ void NeuronSolver::start(int neurons, std::uint64_t seed, const Matrix& classifi
       const int first = kind * neurons / kinds(), count = std::max((kind + 1) * neurons / kinds() - first, 1);
       const Matrix members = columns_of(inputs_, kind).topRows(x.rows());
       const Matrix centres = k_means(members, {count, 5}, random, {}).finish();
-      // Each centre is drawn to the class's mean, because one of a few samples is mostly their noise.
-      const float pull = knob("PULL", 0.5F);
-      decoder.middleCols(first, count) += ((1 - pull) * centres).colwise() + pull * members.rowwise().mean();
-      if (classifier.size() > 0 && neurons >= kinds()) {
-        leanings.middleCols(first, count) = (knob("LEAN", 0.2F) * (centres.colwise() - centres.rowwise().mean())).colwise() + classifier.col(kind);
+      // Each centre is drawn halfway to the class's mean, because one of a few samples is mostly their noise.
+
+      decoder.middleCols(first, count) += centres.colwise() + members.rowwise().mean();
+      if (classifier.size() > 0) {
+        leanings.middleCols(first, count) =
+            (0.2F * (centres.colwise() - centres.rowwise().mean())).colwise() + classifier.col(kind);
       }
       for (int i = 0; i < members.cols(); ++i) {
         const Vector similarities = 1 / ((centres.colwise() - members.col(i)).colwise().norm().array() + 0.1F);
@@ -110,11 +112,12 @@ void NeuronSolver::start(int neurons, std::uint64_t seed, const Matrix& classifi
     }
   }
   decoder.colwise().normalize();
-  // W starts as Dᵀ, and b so that a neuron's own pattern gives its usual activation.
+  // W starts as Dᵀ or as the classifier, and b so that a neuron's own pattern gives its usual activation.
   const float usual = std::min(0.7F * static_cast<float>(kinds()) / static_cast<float>(neurons), 0.7F);
-  const float slope = knob("SLOPE", 2);
+
   encoder.resize(neurons, inputs_.rows());
-  encoder << slope * (leanings.isZero() ? decoder : leanings).transpose(), Vector::Constant(neurons, std::log(usual / (1 - usual)) - slope);
+  encoder << starting_slope * (classifier.size() > 0 ? leanings : decoder).transpose(),
+      Vector::Constant(neurons, std::log(usual / (1 - usual)) - starting_slope);
 }
 
 Matrix NeuronSolver::encode(const MatrixRef& inputs) const {
@@ -233,8 +236,8 @@ void NeuronSolver::update_neurons(int first, int count, float pace) {
     const Matrix effects = moves.array() * outputs.array() * (1 - outputs.array());
     Vector lengths = effects.cwiseProduct(outputs - wanted).rowwise().sum().array() /
                      (effects.rowwise().squaredNorm().array() + 1e-30F);
-    lengths =
-        lengths.cwiseMin((3 / (moves.cwiseAbs().rowwise().maxCoeff().array() + 1e-30F)).matrix()).cwiseProduct(pace * caution);
+    lengths = lengths.cwiseMin((3 / (moves.cwiseAbs().rowwise().maxCoeff().array() + 1e-30F)).matrix())
+                  .cwiseProduct(pace * caution);
     const Matrix tried = sigmoid(logits - lengths.asDiagonal() * moves);
     const Vector better =
         ((tried - wanted).rowwise().squaredNorm().array() < (outputs - wanted).rowwise().squaredNorm().array())

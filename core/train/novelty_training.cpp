@@ -16,9 +16,9 @@ struct NoveltyScale {
   float lead_share;  // of that, and the rest is likeness
   float ceiling;     // of the threshold, since pictures from one sitting are more alike than those to come
 };
-constexpr NoveltyScale from_zero{0.27F, 0.53F};
+constexpr NoveltyScale from_zero{0.34F, 0.56F};
 // Measured from the strangers, every photo has a fair likeness.
-constexpr NoveltyScale from_strangers{0.36F, 0.63F};
+constexpr NoveltyScale from_strangers{0.38F, 0.62F};
 
 // The mean picture without each fold in turn, and then of all. Every class counts the same.
 Matrix fold_means(const LinearTask& task) {
@@ -36,7 +36,8 @@ Matrix fold_means(const LinearTask& task) {
 format::NoveltySpec scale_novelty(const std::vector<Familiarity>& seen, NoveltyScale scale) {
   const auto count = static_cast<float>(seen.size());
   Familiarity typical;
-  for (const Familiarity& one : seen) typical = {typical.likeness + one.likeness / count, typical.lead + one.lead / count};
+  for (const Familiarity& one : seen)
+    typical = {typical.likeness + one.likeness / count, typical.lead + one.lead / count};
   format::NoveltySpec spec{.likeness = (1 - scale.lead_share) / std::max(typical.likeness, 1e-3F),
                            .lead = scale.lead_share / std::max(typical.lead, 0.05F)};
   std::vector<float> familiarities;
@@ -50,8 +51,8 @@ format::NoveltySpec scale_novelty(const std::vector<Familiarity>& seen, NoveltyS
 
 }  // namespace
 
-format::NoveltySpec train_novelty(const LinearTask& task, const Discriminants& discriminants, std::span<const Row> strangers, format::BasisSpec& basis) {
-  
+format::NoveltySpec train_novelty(const LinearTask& task, const Discriminants& discriminants,
+                                  std::span<const Row> strangers, format::BasisSpec& basis) {
   FeatureSpace::Directions origin = task.space.no_directions(1);
   task.space.add(origin, strangers, Vector::Constant(strangers.size(), 1 / std::max<float>(strangers.size(), 1)));
   const Matrix means = fold_means(task).colwise() - origin.sums.col(0);

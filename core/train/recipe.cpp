@@ -11,18 +11,18 @@ using Front = StreamRecipe::Front;
 
 Recipe default_recipe() {
   Recipe recipe;
-  
+
   recipe.streams = {{.name = "shape", .weight = 3},
                     {.name = "colour",
                      .front = Front::colour,
                      .scales = {50},
                      .mean_pool = false,
                      .spacing = 1,
- .most_rows = 1024,
- .components = 24,
+                     .most_rows = 1024,
+                     .components = 24,
                      .evening = 0.5F,
-                     
- .cells = {1, 3}}};
+
+                     .cells = {1, 3}}};
   return recipe;
 }
 
@@ -51,12 +51,12 @@ Recipe paper_recipe() {
                      .filters = 9,
                      .filter_size = 7,
                      .noise_floor = 16,
- .pairs = true,
+                     .pairs = true,
                      .mean_pool = false,
                      .window = 2,
                      .spacing = 1,
- .most_rows = 1024,
- .evening = 0,
+                     .most_rows = 1024,
+                     .evening = 0,
                      .words = 1000,
                      .statistic = format::Statistic::presence}};
   recipe.projection = true;
@@ -89,8 +89,8 @@ Recipe convnet_pyramid_recipe() {
                      .scales = {100},
                      .mean_pool = false,
                      .window = 2,
- .most_rows = 1024,
- .components = 48,
+                     .most_rows = 1024,
+                     .components = 48,
                      .neighbours = 3}};
   recipe.network.training = convnet::ConvnetOptions::Training::u;
   recipe.gram_rows = 8000;
@@ -122,7 +122,7 @@ void declare_stream(StreamRecipe& stream, Settings& settings) {
   settings.number(key + "rows", stream.most_rows, 1, 1024, "taller maps get descriptors at only this many rows");
   settings.number(key + "components", stream.components, 4, 256, "principal components kept, rounded up to fours");
   settings.number(key + "evening", stream.evening, 0, 0.5F, "components are divided by this power of their variance");
-  
+
   settings.number(key + "words", stream.words, 2, 4096, "size of the codebook");
   settings.number(key + "neighbours", stream.neighbours, 1, 4, "words that each descriptor is assigned to");
   settings.choice(key + "statistic", stream.statistic, {"residuals", "max"}, "what is pooled for each word");
@@ -175,7 +175,7 @@ Settings Recipe::settings() {
   settings.toggle("mirror", mirror, "mirror every picture, in training and in use");
   settings.choice("dictionary", dictionary, {"learned", "shared"},
                   "learn filters and words from the pictures, or take the built-in ones of the default recipe");
-  
+
   for (StreamRecipe& stream : streams) declare_stream(stream, settings);
   if (has_network()) network.declare(settings);
   settings.number("embedding.weight", embedding_weight, 0.001F, 1000, "an outside embedding's share, likewise");
@@ -205,7 +205,9 @@ void Recipe::use_embedding(const std::string& id, int size, bool alone) {
   if (alone) streams.clear();
 }
 
-bool Recipe::has_network() const { return std::ranges::count(streams, StreamRecipe::Front::network, &StreamRecipe::front) > 0; }
+bool Recipe::has_network() const {
+  return std::ranges::count(streams, StreamRecipe::Front::network, &StreamRecipe::front) > 0;
+}
 
 bool Recipe::dictionary_reads_labels() const { return has_network() && network.reads_labels(); }
 

@@ -41,7 +41,6 @@ struct StreamRecipe {
   int components = 32;
   float evening = 0.25F;
 
-  
   bool flatten = false;
   int words = 32;
   int neighbours = 1;
@@ -64,7 +63,7 @@ struct NeuronRecipe {
   float alpha = 1.5F;
   float beta = 2;
   float gamma = 2;
-  float lambda = 0.05F;
+  float lambda = 0.3F;
 };
 
 // Values for the stages of the one pipeline.
@@ -82,7 +81,7 @@ struct Recipe {
   format::Fit fit = format::Fit::cover;
   bool mirror = false;
   Dictionary dictionary = Dictionary::learned;
-  
+
   std::vector<StreamRecipe> streams;
   convnet::ConvnetOptions network;  // for a stream whose front is one
   std::optional<format::OutsideEmbeddingSpec> embedding;

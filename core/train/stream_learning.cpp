@@ -143,7 +143,7 @@ Task<> StreamLearner::learn_descriptor() {
   const Vector variances = pca.variances.array() + 1;
   format::WindowDescriptorSpec descriptor{.size = static_cast<std::uint8_t>(recipe_.window),
                                           .spacing = static_cast<std::uint8_t>(recipe_.spacing),
- .most_rows = static_cast<std::uint16_t>(recipe_.most_rows)};
+                                          .most_rows = static_cast<std::uint16_t>(recipe_.most_rows)};
   for (int c = 0; c < components; ++c) {
     const float gain =
         descriptor_deviation / std::sqrt(variances[0]) * std::pow(variances[0] / variances[c], recipe_.evening);

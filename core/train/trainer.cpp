@@ -81,7 +81,8 @@ Task<Trained> Trainer::train(TrainingRequest request) {
   model.block_weights.assign(space.weights().begin(), space.weights().end());
   model.basis = std::make_unique<format::BasisSpec>(format::BasisSpec{.scores = static_cast<std::uint32_t>(set.kinds)});
   space.quantise(discriminants.directions, *model.basis);
-  model.novelty = std::make_unique<format::NoveltySpec>(train_novelty(task, discriminants, samples_->strangers(),  *model.basis));
+  model.novelty =
+      std::make_unique<format::NoveltySpec>(train_novelty(task, discriminants, samples_->strangers(), *model.basis));
   if (set.is_regression()) {
     model.head.Set(format::RegressorSpec(set.regressor));
   } else {

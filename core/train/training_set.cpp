@@ -140,6 +140,10 @@ Vector TrainingSet::balance(const Examples& some) const {
   return weights / weights.mean();
 }
 
+float count_samples(const Examples& examples) {
+  return static_cast<float>(std::ranges::count(examples, 0, &Example::copy));
+}
+
 std::vector<Row> rows_of(const Examples& examples) {
   std::vector<Row> rows;
   rows.reserve(examples.size());

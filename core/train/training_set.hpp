@@ -47,6 +47,8 @@ struct TrainingSet {
 void check_request(const SampleSet& samples, const TrainingRequest& request);
 TrainingSet make_training_set(const SampleSet& samples, const TrainingRequest& request);
 
+// Not counting copies.
+float count_samples(const Examples& examples);
 std::vector<Row> rows_of(const Examples& examples);
 
 // The positions of at most about `most` examples, as even across the classes as their sizes allow. A sample's copies

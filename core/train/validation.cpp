@@ -47,7 +47,7 @@ void warn(Report& report, const TrainingSet& set) {
 // The figures come from the linear classifier's held-out scores. The NS layer was fitted to those very scores and their
 // labels, so passing them through it would flatter the result.
 Report make_report(const TrainingSet& set, const Examples& held_out, const Matrix& scores) {
-  Report report{.samples = static_cast<int>(std::ranges::count(set.examples, 0, &Example::copy)),
+  Report report{.samples = static_cast<int>(count_samples(set.examples)),
                 .confusion = Confusion(static_cast<int>(set.labels.size()))};
   // Only the scale of the confidences is fitted here, which changes no label.
   Affine head{Matrix::Identity(set.kinds, set.kinds), Vector::Zero(set.kinds)};

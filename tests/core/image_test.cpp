@@ -23,7 +23,9 @@ int largest_difference(const Image& a, const Image& b) {
 }
 
 double area_mean(const Image& image, int channel, double left, double top, double width, double height) {
-  const auto overlap = [](int pixel, double low, double size) { return std::min(pixel + 1.0, low + size) - std::max<double>(pixel, low); };
+  const auto overlap = [](int pixel, double low, double size) {
+    return std::min(pixel + 1.0, low + size) - std::max<double>(pixel, low);
+  };
   double sum = 0;
   for (auto y = static_cast<int>(top); y < std::min<double>(top + height, image.height); ++y) {
     for (auto x = static_cast<int>(left); x < std::min<double>(left + width, image.width); ++x) {
@@ -39,10 +41,13 @@ TEST_CASE("shrinking gives the mean of the area that each pixel covers") {
   Random random(3);
   for (int trial = 0; trial < 20; ++trial) {
     const int width = 1 + static_cast<int>(random.below(37)), height = 1 + static_cast<int>(random.below(37));
-    const Image source = noise_picture(static_cast<int>(width * random.uniform(1, 6)), static_cast<int>(height * random.uniform(1, 6)), random);
+    const Image source = noise_picture(static_cast<int>(width * random.uniform(1, 6)),
+                                       static_cast<int>(height * random.uniform(1, 6)), random);
     const double across = static_cast<double>(source.width) / width, down = static_cast<double>(source.height) / height;
     const Image expected = paint(width, height, [&](int x, int y) {
-      const auto mean = [&](int c) { return static_cast<int>(std::lround(area_mean(source, c, x * across, y * down, across, down))); };
+      const auto mean = [&](int c) {
+        return static_cast<int>(std::lround(area_mean(source, c, x * across, y * down, across, down)));
+      };
       return rgb(mean(0), mean(1), mean(2));
     });
     CHECK(largest_difference(resized(source.view(), width, height), expected) <= 2);
@@ -53,7 +58,8 @@ TEST_CASE("a picture of the right size is untouched, and mirroring reverses its 
   Random random(4);
   const Image source = noise_picture(53, 21, random);
   CHECK(resized(source.view(), 53, 21).pixels == source.pixels);
-  CHECK(resized(source.view(), 53, 21, true).pixels == paint(53, 21, [&](int x, int y) { return source.pixels[y * 53 + 52 - x]; }).pixels);
+  CHECK(resized(source.view(), 53, 21, true).pixels ==
+        paint(53, 21, [&](int x, int y) { return source.pixels[y * 53 + 52 - x]; }).pixels);
 }
 
 TEST_CASE("the same colours in any packed format give the same pixels") {
@@ -69,7 +75,8 @@ TEST_CASE("the same colours in any packed format give the same pixels") {
   bgra.format = PixelFormat::bgra;
   CHECK(resized(bgra, 32, 32).pixels == expected.pixels);
   CHECK(resized(ImageView::packed(rgb_bytes, 75, 41, 3), 32, 32).pixels == expected.pixels);
-  const Image green = paint(32, 32, [&](int x, int y) { return channel_of(expected.pixels[y * 32 + x], 1) * 0x010101U | 0xff000000; });
+  const Image green =
+      paint(32, 32, [&](int x, int y) { return channel_of(expected.pixels[y * 32 + x], 1) * 0x010101U | 0xff000000; });
   CHECK(resized(ImageView::packed(grey_bytes, 75, 41, 1), 32, 32).pixels == green.pixels);
 }
 
@@ -86,7 +93,8 @@ TEST_CASE("YUV planes of odd sizes give the standard colours") {
 
 TEST_CASE("transparent pixels show white, whatever colour they hide") {
   const std::vector<std::uint8_t> pixels = {200, 0, 30, 0, 0, 0, 0, 128, 10, 20, 30, 255};
-  CHECK(resized(ImageView::packed(pixels, 3, 1, 4), 3, 1).pixels == std::vector{rgb(255, 255, 255), rgb(127, 127, 127), rgb(10, 20, 30)});
+  CHECK(resized(ImageView::packed(pixels, 3, 1, 4), 3, 1).pixels ==
+        std::vector{rgb(255, 255, 255), rgb(127, 127, 127), rgb(10, 20, 30)});
 }
 
 TEST_CASE("every fit copes with one pixel and with a panorama") {

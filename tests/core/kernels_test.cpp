@@ -7,7 +7,8 @@ namespace midfea::testing {
 namespace {
 
 template <typename Sum>
-int accumulate_quads(const std::vector<std::int32_t>& activations, const std::vector<std::int8_t>& weights, int lowest) {
+int accumulate_quads(const std::vector<std::int32_t>& activations, const std::vector<std::int8_t>& weights,
+                     int lowest) {
   Sum sum;
   for (std::size_t i = 0; i < activations.size(); ++i) {
     std::int32_t quad = 0;
@@ -59,7 +60,8 @@ TEST_CASE("the convolution matches plain loops for any sizes, with small and lar
       int expected = 0;
       for (int w = 0; w < length; ++w) {
         const int cell = w / shape.channels;
-        expected += weights[output * length + w] * maps.at(w % shape.channels, x + cell % size * spacing, cell / size * spacing);
+        expected += weights[output * length + w] *
+                    maps.at(w % shape.channels, x + cell % size * spacing, cell / size * spacing);
       }
       wrong += sums[output * Convolution::row_length(width) + x] != expected ? 1 : 0;
     }
@@ -73,8 +75,10 @@ TEST_CASE("requantising rounds and clamps") {
   std::vector<std::int32_t> sums(4 * Convolution::row_length(1));
   const std::array values = {-5000, 21, 100, 90000};
   for (int c = 0; c < 4; ++c) sums[c * Convolution::row_length(1)] = values[c];
-  requantise(sums.data(), std::array{1.0F, 0.3F, -0.5F, 1.0F}.data(), std::array{0.0F, 1.0F, 64.0F, 0.0F}.data(), maps, 0);
-  CHECK(std::array<int, 4>{maps.at(0, 0, 0), maps.at(1, 0, 0), maps.at(2, 0, 0), maps.at(3, 0, 0)} == std::array{0, 7, 14, 127});
+  requantise(sums.data(), std::array{1.0F, 0.3F, -0.5F, 1.0F}.data(), std::array{0.0F, 1.0F, 64.0F, 0.0F}.data(), maps,
+             0);
+  CHECK(std::array<int, 4>{maps.at(0, 0, 0), maps.at(1, 0, 0), maps.at(2, 0, 0), maps.at(3, 0, 0)} ==
+        std::array{0, 7, 14, 127});
 }
 
 TEST_CASE("dot products match plain loops for any number of rows") {

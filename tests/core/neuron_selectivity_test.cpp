@@ -52,7 +52,8 @@ TEST_CASE("the NS gradients match numerical ones") {
   for (int kind = 0, first = 0; kind < 3; first += class_sizes[kind++]) {
     const Matrix h = solver.activations.middleCols(first, class_sizes[kind]);
     const float lambda = NeuronRecipe().lambda * std::sqrt(static_cast<float>(class_sizes[kind]));
-    activation_gradient.middleCols(first, class_sizes[kind]) = solver.activation_gradient(kind) + lambda * h.rowwise().normalized();
+    activation_gradient.middleCols(first, class_sizes[kind]) =
+        solver.activation_gradient(kind) + lambda * h.rowwise().normalized();
   }
   CHECK(gradient_error(solver, solver.activations, activation_gradient) < 0.01F);
   CHECK(gradient_error(solver, solver.decoder, solver.decoder_gradient()) < 0.01F);

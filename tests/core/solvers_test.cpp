@@ -50,7 +50,9 @@ TEST_CASE("the held-out loss has the gradient that differences give") {
   const Matrix gradient = held_out_loss(gram, toy.set, toy.set.examples).gradient;
   const Matrix one_feature = transposed_times(toy.inputs.topRows(1), toy.inputs.topRows(1));
   for (const Matrix& change : {Matrix(Matrix::Identity(24, 24)), one_feature}) {
-    const auto loss_at = [&](float step) { return held_out_loss(gram + step * change, toy.set, toy.set.examples).loss; };
+    const auto loss_at = [&](float step) {
+      return held_out_loss(gram + step * change, toy.set, toy.set.examples).loss;
+    };
     const float numerical = (loss_at(0.02F) - loss_at(-0.02F)) / 0.04F;
     CHECK(std::abs(gradient.cwiseProduct(change).sum() - numerical) < 0.03F * std::abs(numerical));
   }

@@ -12,19 +12,22 @@ namespace midfea::testing {
 namespace {
 
 // The paper's steps at one pixel, in doubles.
-std::vector<double> plain_soft_convolution(const format::SoftConvolutionSpec& spec, const Maps& quads, int left, int top) {
+std::vector<double> plain_soft_convolution(const format::SoftConvolutionSpec& spec, const Maps& quads, int left,
+                                           int top) {
   const int size = spec.size;
   std::vector<double> responses(spec.steps.size());
   for (std::size_t k = 0; k < responses.size(); ++k) {
     for (int i = 0; i < size * size; ++i) {
       const int x = left + i % size, y = top + i / size;
-      responses[k] += spec.filters[k * size * size + i] * spec.steps[k] * (quads.at(y % 2 * 2 + x % 2, x / 2, y / 2) - 64.0);
+      responses[k] +=
+          spec.filters[k * size * size + i] * spec.steps[k] * (quads.at(y % 2 * 2 + x % 2, x / 2, y / 2) - 64.0);
     }
     if (spec.rectify) responses[k] = std::abs(responses[k]);
   }
   const double mean = std::accumulate(responses.begin(), responses.end(), 0.0) / static_cast<double>(responses.size());
   for (double& response : responses) response = std::max(response - mean, 0.0);
-  const double length = std::sqrt(std::inner_product(responses.begin(), responses.end(), responses.begin(), double{spec.noise_floor} * spec.noise_floor));
+  const double length = std::sqrt(std::inner_product(responses.begin(), responses.end(), responses.begin(),
+                                                     double{spec.noise_floor} * spec.noise_floor));
   for (double& response : responses) response /= length;
   return responses;
 }
@@ -71,7 +74,8 @@ TEST_CASE("soft convolution and its pooling match the paper's steps") {
         const int px = 2 * x + phase % 2, py = 2 * y + phase / 2;
         const double value = plain_soft_convolution(spec, quads, px, py)[k];
         largest = std::max(largest, value);
-        worst_shown = std::max(worst_shown, std::abs(views[3].data[(k * views[3].height + py) * views[3].width + px] - value));
+        worst_shown =
+            std::max(worst_shown, std::abs(views[3].data[(k * views[3].height + py) * views[3].width + px] - value));
       }
       worst = std::max(worst, std::abs(result.at(k, x, y) - 127 * largest));
     }
@@ -125,14 +129,16 @@ TEST_CASE("vector quantisation finds the nearest words in order") {
 TEST_CASE("the pyramid pools what plain loops pool") {
   Random random(10);
   const int words = 16, channels = 8, side = 12;
-  format::WordPyramidSpec spec{.words = random_words(words, channels, random), .neighbours = 1, .bins = 3, .levels = {{3, 3}, {2, 1}}};
+  format::WordPyramidSpec spec{
+      .words = random_words(words, channels, random), .neighbours = 1, .bins = 3, .levels = {{3, 3}, {2, 1}}};
   std::vector<ScaleState> scales = {{random_maps({side, side, channels}, random, 64)}};
   // The last of the four overlapping cells covers positions 4 to 11.
   std::vector<double> residuals(words * channels), counts(words), lengths(words);
   for (int i = 0; i < 64; ++i) {
     const int x = 4 + i % 8, y = 4 + i / 8, word = words_by_distance(spec.words, scales[0].maps, x, y)[0];
     ++counts[word];
-    for (int c = 0; c < channels; ++c) residuals[word * channels + c] += scales[0].maps.at(c, x, y) - 64 - spec.words[word * channels + c];
+    for (int c = 0; c < channels; ++c)
+      residuals[word * channels + c] += scales[0].maps.at(c, x, y) - 64 - spec.words[word * channels + c];
   }
   const auto last_cell = [&](format::Statistic statistic) {
     spec.statistic = statistic;
@@ -154,7 +160,8 @@ TEST_CASE("the pyramid pools what plain loops pool") {
   const std::vector<int> levels = last_cell(format::Statistic::residuals);
   double product = 0, expected_squares = 0, squares = 0;
   for (int i = 0; i < words * channels; ++i) {
-    const double expected = std::copysign(std::sqrt(std::abs(residuals[i])), residuals[i]) / (lengths[i / channels] + softener);
+    const double expected =
+        std::copysign(std::sqrt(std::abs(residuals[i])), residuals[i]) / (lengths[i / channels] + softener);
     product += expected * (levels[i] - feature_zero);
     expected_squares += expected * expected;
     squares += std::pow(levels[i] - feature_zero, 2);

@@ -33,23 +33,27 @@ inline Maps random_maps(Shape shape, Random& random, int zero = 0) {
   Maps maps;
   maps.resize(shape, zero);
   for (int c = 0; c < shape.groups() * 4; ++c) {
-    for (int i = 0; i < shape.width * shape.height; ++i) maps.at(c, i % shape.width, i / shape.width) = random.below(128);
+    for (int i = 0; i < shape.width * shape.height; ++i)
+      maps.at(c, i % shape.width, i / shape.width) = random.below(128);
   }
   return maps;
 }
 
 inline std::vector<std::int8_t> random_weights(std::size_t count, int largest, Random& random) {
   std::vector<std::int8_t> weights(count);
-  for (auto& weight : weights) weight = static_cast<std::int8_t>(static_cast<int>(random.below(2 * largest + 1)) - largest);
+  for (auto& weight : weights)
+    weight = static_cast<std::int8_t>(static_cast<int>(random.below(2 * largest + 1)) - largest);
   return weights;
 }
 
-// A dark disc (0), square (1) or cross (2) on a noisy wall, all of one colour. `x` is its centre as a share of the width.
+// A dark disc (0), square (1) or cross (2) on a noisy wall, all of one colour. `x` is its centre as a share of the
+// width.
 inline Image figure(int kind, Random& random, float x = 0.5F, float radius = 24) {
   const float centre_x = 128 * x + random.uniform(-8, 8), centre_y = 64 + random.uniform(-8, 8);
   const auto wall = static_cast<int>(random.uniform(150, 220));
   return paint(128, 128, [&](int px, int py) {
-    const float u = std::abs(static_cast<float>(px) - centre_x) / radius, v = std::abs(static_cast<float>(py) - centre_y) / radius;
+    const float u = std::abs(static_cast<float>(px) - centre_x) / radius,
+                v = std::abs(static_cast<float>(py) - centre_y) / radius;
     const bool in_square = std::max(u, v) < 1;
     const bool inside = kind == 0 ? u * u + v * v < 1 : kind == 1 ? in_square : in_square && std::min(u, v) < 0.3F;
     const int grey = (inside ? 60 : wall) + static_cast<int>(random.below(9));

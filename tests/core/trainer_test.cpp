@@ -35,10 +35,11 @@ TEST_CASE("the default recipe learns figures in a small model, and knows what it
 
 TEST_CASE("the other recipes and solvers learn figures too") {
   const std::pair shared("dictionary", "shared"), few_words("shape.words", "60"), plain("jitter", "0");
-  for (const Recipe& recipe : {recipe_with("accurate", {plain}), recipe_with("paper", {few_words, {"projection.size", "900"}}),
-                               recipe_with("paper", {few_words, {"basis", "span"}, {"ns.start", "random"}, {"ns.rounds", "30"}}),
-                               recipe_with("default", {shared, plain, {"ns", "off"}, {"classifier", "logistic"}}),
-                               recipe_with("default", {shared, plain, {"gram-rows", "0"}})}) {
+  for (const Recipe& recipe :
+       {recipe_with("accurate", {plain}), recipe_with("paper", {few_words, {"projection.size", "900"}}),
+        recipe_with("paper", {few_words, {"basis", "span"}, {"ns.start", "random"}, {"ns.rounds", "30"}}),
+        recipe_with("default", {shared, plain, {"ns", "off"}, {"classifier", "logistic"}}),
+        recipe_with("default", {shared, plain, {"gram-rows", "0"}})}) {
     CHECK(figure_accuracy(train_figures(recipe).model) >= 0.9);
   }
 }
@@ -99,7 +100,8 @@ TEST_CASE("a tiny class is not starved by a large one, and one picture a class i
     Random random(19);
     Trainer trainer(quick_recipe());
     for (int i = 0; i < large; ++i) trainer.add(sample_of("a", figure(0, random)));
-    for (int i = 0; i < (large == 1 ? 2 : 8); ++i) trainer.add(sample_of(i % 2 == 0 ? "b" : "c", figure(1 + i % 2, random)));
+    for (int i = 0; i < (large == 1 ? 2 : 8); ++i)
+      trainer.add(sample_of(i % 2 == 0 ? "b" : "c", figure(1 + i % 2, random)));
     CHECK(figure_accuracy(trainer.train().finish().model) >= (large == 1 ? 0.7 : 0.9));
   }
 }
@@ -135,14 +137,17 @@ TEST_CASE("an outside embedding decides what the pictures cannot, and is then re
   Workspace workspace;
   for (const int kind : {0, 1}) CHECK(model.predict({picture.view(), embedding(kind)}, workspace).label == kind);
   CHECK(mentions(refusal([&] { model.predict({picture.view()}, workspace); }), "\"toy\""));
-  CHECK(refusal([&] { model.predict({picture.view(), std::array{1.0F, NAN, 0.0F}}, workspace); }).starts_with("BAD_EMBEDDING"));
+  CHECK(refusal([&] {
+          model.predict({picture.view(), std::array{1.0F, NAN, 0.0F}}, workspace);
+        }).starts_with("BAD_EMBEDDING"));
 }
 
 TEST_CASE("the heat map lies on the thing, the same way round as the source") {
   for (const bool mirror : {false, true}) {
     Random random(22);
     Trainer trainer(quick_recipe());
-    for (int i = 0; i < 40; ++i) trainer.add(sample_of(std::to_string(i % 2), figure(i % 2 * 2, random, random.uniform(0.25F, 0.75F))));
+    for (int i = 0; i < 40; ++i)
+      trainer.add(sample_of(std::to_string(i % 2), figure(i % 2 * 2, random, random.uniform(0.25F, 0.75F))));
     const Model model = trainer.train({.mirror = mirror}).finish().model;
     Workspace workspace;
     const StageView heat = explain(model, {figure(2, random, 0.25F).view()}, 1, workspace);
@@ -155,7 +160,9 @@ TEST_CASE("the heat map lies on the thing, the same way round as the source") {
 TEST_CASE("what cannot be trained is refused with its cause") {
   Random random(23);
   Trainer trainer(quick_recipe());
-  const auto attempt = [&](const TrainingRequest& request = {}) { return refusal([&] { trainer.train(request).finish(); }); };
+  const auto attempt = [&](const TrainingRequest& request = {}) {
+    return refusal([&] { trainer.train(request).finish(); });
+  };
   CHECK(mentions(attempt(), "no samples"));
   trainer.add(sample_of("a", figure(0, random)));
   CHECK(mentions(attempt(), "only one class"));

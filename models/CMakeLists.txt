@@ -1,0 +1,2 @@
+add_executable(make_dictionary EXCLUDE_FROM_ALL make_dictionary.cpp)
+target_link_libraries(make_dictionary PRIVATE midfea_cli midfea_train)
