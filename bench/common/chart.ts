@@ -12,19 +12,20 @@ export interface Point {
   y: number;
 }
 
-/** Writes docs/charts/NAME.svg, accuracy against a logarithmic axis, and gives the Markdown that shows it. */
+/** Writes docs/charts/NAME.svg, accuracy against evenly spaced values of x, and gives the Markdown that shows it. */
 export function lineChart(name: string, xLabel: string, points: Point[]): string {
-  const channels = { x: 'x', y: 'y', z: 'line' };
   const svg = Plot.plot({
-    document: parseHTML('').document,
+    document: parseHTML('<html></html>').document,
     width: 560,
     height: 280,
     marginRight: 130,
-    x: { type: 'log', label: xLabel, ticks: [...new Set(points.map(({ x }) => x))], tickFormat: String },
+    x: { type: 'point', label: xLabel, tickFormat: String, padding: 0.2 },
     y: { label: 'Accuracy (%)', percent: true, grid: true, nice: true },
     marks: [
-      Plot.line(points, { ...channels, stroke: 'line', marker: 'circle' }),
-      Plot.text(points, Plot.selectLast({ ...channels, text: 'line', fill: 'line', textAnchor: 'start', dx: 8 })),
+      Plot.line(points, { x: 'x', y: 'y', stroke: 'line', marker: 'circle' }),
+      [...new Set(points.map(({ line }) => line))].map((line, row) =>
+        Plot.text([line], { fill: String, frameAnchor: 'top-right', textAnchor: 'start', dx: 10, dy: 16 * row }),
+      ),
     ],
   });
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
