@@ -1,0 +1,63 @@
+// Runs each fuzzer of the `sanitizers` build for a few seconds, or for as many as the first argument says.
+// The seeds are made by the command of the `native` build.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { strToU8, zipSync } from 'fflate';
+import { encodeNpy } from '../cli/npy.js';
+import { cliPath } from '../support/cli.js';
+import { writeShapeFolders } from '../support/files.js';
+import { root, scratchFolder } from '../support/paths.js';
+
+const seconds = Number(process.argv[2] ?? 3);
+const scratch = scratchFolder();
+const byte = Uint8Array.of(1);
+const manifests = [
+  '{"format":1,"mirror":true,"classes":[{"name":"a/b","folder":"a"}],"samples":[{"path":"a/1.png","burst":3}]}',
+  '{"format":1,"samples":[{"path":"a/1.png","value":1.5}]}',
+  '{"type":"image","appdata":{"epochs":50}}',
+];
+const matrix = [0, 1, 2, 3].map((row) => [row, row % 2, 1]);
+const seeds = {
+  csv: ['Title\r\n\r\nPath;age\r\n"a;""b""";1.234,5\r\n=c;-2\r\n', "\ufeffpath,age,x\n'+a\\b,1e3,\n"],
+  npy: [encodeNpy(matrix), encodeNpy(matrix, '>f8'), encodeNpy(matrix, '<i2', true)],
+  manifest: manifests,
+  archive: [
+    zipSync({ 'all/train/a/1.png': byte, 'all/train/b/': new Uint8Array(), 'all/test/a/1.png': byte }),
+    zipSync({ 'midfea.json': strToU8(manifests[0]!), 'a/1.png': byte }),
+    zipSync({ 'manifest.json': strToU8(manifests[2]!), 'a-!-0.jpg': byte }),
+  ],
+  model: [],
+};
+for (const [name, files] of Object.entries(seeds)) {
+  mkdirSync(join(scratch.path, name));
+  files.forEach((file, index) => writeFileSync(join(scratch.path, name, String(index)), file));
+}
+
+for (const name of readdirSync(join(root, 'models')).filter((name) => name.endsWith('.midfea'))) {
+  copyFileSync(join(root, 'models', name), join(scratch.path, 'model', name));
+}
+writeShapeFolders(join(scratch.path, 'shapes'), 2);
+writeFileSync(join(scratch.path, 'X.npy'), encodeNpy(matrix));
+writeFileSync(join(scratch.path, 'X.csv'), 'age\n1\n2\n3\n4\n');
+[
+  'shapes --set ns=off',
+  'shapes --recipe paper',
+  'shapes --recipe convnet --set convnet=RR',
+  'X.npy --regress age',
+].forEach((options, index) => {
+  execFileSync(cliPath, ['train', ...options.split(' '), '-o', `model/${index}`], { cwd: scratch.path, stdio: 'pipe' });
+});
+
+const build = join(root, 'build/sanitizers');
+for (const name of Object.keys(seeds)) {
+  const options = [`-max_total_time=${name === 'model' ? 4 * seconds : seconds}`, '-timeout=60', '-close_fd_mask=2'];
+  const { status, stderr } = spawnSync(join(build, `fuzz_${name}`), [...options, `-artifact_prefix=${build}/`, name], {
+    cwd: scratch.path,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  console.log(`fuzz_${name}: ${status === 0 ? stderr.trim().split('\n').pop() : stderr}`);
+  if (status !== 0) process.exitCode = 1;
+}
+scratch.remove();
