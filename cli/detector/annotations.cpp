@@ -4,12 +4,14 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "cli/commands/inference.hpp"
 #include "cli/data/csv.hpp"
 #include "cli/data/file_tree.hpp"
 #include "cli/data/path_finder.hpp"
+#include "cli/system/console.hpp"
 #include "cli/system/text.hpp"
 #include "cli/system/threads.hpp"
 #include "core/model/detector/detection.hpp"
@@ -28,6 +30,19 @@ std::vector<Region> boxes_in(const Csv& table) {
     boxes.emplace_back(x[row], y[row], width[row], height[row]);
   }
   return boxes;
+}
+
+// Annotation tools export every class in one table.
+void warn_of_classes(const Csv& table) {
+  for (const char* name : {"label", "class"}) {
+    const std::optional<std::size_t> column = table.find_column(name);
+    if (!column) continue;
+    std::set<std::string> kinds;
+    for (const Csv::Row& row : table.rows()) kinds.insert(folded(row.cells[*column]));
+    if (kinds.size() < 2) continue;
+    warn("A detector finds one kind of object, so " + listed({kinds.begin(), kinds.end()}) +
+         " all count as that. To find only one of them, remove the other rows.");
+  }
 }
 
 void check_boxes(const Annotated& picture, const ImageView& view) {
@@ -63,6 +78,7 @@ std::vector<Annotated> read_boxes(const fs::path& path) {
                                [&](const char* name) { return !row.cells[table.find_column(name).value()].empty(); });
   });
   if (objects.rows().empty()) throw Error(ErrorCode::bad_data, path.string() + " has no boxes.");
+  warn_of_classes(objects);
   const std::vector<Region> boxes = boxes_in(objects);
   const std::vector<std::string> owners = objects.texts("path");
   for (std::size_t row = 0; row < boxes.size(); ++row) {

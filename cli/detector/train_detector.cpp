@@ -66,9 +66,11 @@ std::size_t load_frames(std::span<const Annotated> frames, DetectorData& data) {
 }
 
 // A picture that is both would teach the detector to ignore its objects.
-void check_apart(std::span<const Annotated> pictures, std::span<const Annotated> backgrounds) {
+void check_apart(std::span<const Annotated> pictures, bool crops, std::span<const Annotated> backgrounds) {
   std::set<fs::path> with_objects;
-  for (const Annotated& picture : pictures) with_objects.insert(fs::weakly_canonical(picture.file.path));
+  for (const Annotated& picture : pictures) {
+    if (crops || !picture.boxes.empty()) with_objects.insert(fs::weakly_canonical(picture.file.path));
+  }
   for (const Annotated& background : backgrounds) {
     if (!with_objects.contains(fs::weakly_canonical(background.file.path))) continue;
     throw Error(ErrorCode::bad_data, background.file.path + " is given both with objects and as a background. " +
@@ -107,7 +109,7 @@ void train_detector(const TrainDetectorOptions& options) {
     examples = read_boxes(options.boxes);
   }
   add_pictures(options.backgrounds, backgrounds);
-  check_apart(examples, backgrounds);
+  check_apart(examples, options.boxes.empty(), backgrounds);
   std::vector<fs::path> inputs = options.backgrounds;
   inputs.push_back(options.boxes.empty() ? options.objects : options.boxes);
   const ModelOutput output(options.output, inputs);

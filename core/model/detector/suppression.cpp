@@ -1,9 +1,12 @@
 #include "core/model/detector/suppression.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <utility>
 
 namespace midfea {
 namespace {
@@ -29,27 +32,44 @@ struct Cluster {
   }
 };
 
+// Boxes by size, then by row and left edge, so that a crowded picture compares each box only with its neighbours.
+class BoxIndex {
+ public:
+  void add(const Region& box, std::size_t id) {
+    const auto side = std::bit_ceil(static_cast<unsigned>(std::max(box.width, box.height)) + 1);
+    by_side_[static_cast<float>(side)].emplace(Place{std::floor(box.y / side), box.x}, id);
+  }
+
+  template <typename Visit>
+  void for_each_near(const Region& box, Visit visit) const {
+    for (const auto& [side, boxes] : by_side_) {
+      for (int row = std::floor(box.y / side) - 1; row * side <= box.y + box.height; ++row) {
+        const auto last = boxes.upper_bound({row, box.x + box.width});
+        for (auto near = boxes.lower_bound({row, box.x - side}); near != last; ++near) visit(near->second);
+      }
+    }
+  }
+
+ private:
+  using Place = std::pair<int, float>;
+  std::map<float, std::multimap<Place, std::size_t>> by_side_;
+};
+
 }  // namespace
 
 std::vector<Detection> suppress_overlaps(std::vector<Detection> candidates, float voice) {
   std::ranges::stable_sort(candidates, std::greater{}, &Detection::score);
   std::vector<Cluster> clusters;
-  // By left edge, so that a crowded picture compares each box only with those in its own columns.
-  std::multimap<float, std::size_t> by_left;
-  float widest = 0;
+  BoxIndex index;
   for (const Detection& candidate : candidates) {
     const Region& box = candidate.box;
     std::size_t owner = clusters.size();
-    const auto last = by_left.upper_bound(box.x + box.width);
-    for (auto near = by_left.lower_bound(box.x - widest); near != last; ++near) {
-      if (near->second < owner && intersection_over_smaller(clusters[near->second].best.box, box) > same_object) {
-        owner = near->second;
-      }
-    }
+    index.for_each_near(box, [&](std::size_t id) {
+      if (id < owner && intersection_over_smaller(clusters[id].best.box, box) > same_object) owner = id;
+    });
     if (owner == clusters.size()) {
       clusters.push_back({candidate});
-      by_left.emplace(box.x, owner);
-      widest = std::max(widest, box.width);
+      index.add(box, owner);
     }
     Cluster& cluster = clusters[owner];
     if (candidate.score >= voice && intersection_over_union(cluster.best.box, box) > same_place) {

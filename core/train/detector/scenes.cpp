@@ -18,7 +18,7 @@ constexpr float least_object_side = 4;
 // The side of a square with an object's area. Windows on its parts enlarge it, so this is well above what one sees.
 constexpr float kept_object_side = 100;
 constexpr float kept_frame_side = 700;
-constexpr std::size_t most_bytes = std::size_t{1} << 32;
+constexpr std::uint64_t most_bytes = std::uint64_t{1} << 32;
 
 Scene cut_out(const ImageView& picture, const Region& region, float shrink, std::span<const Region> boxes) {
   Scene scene{.width = std::max<int>(1, std::lround(region.width / shrink)),

@@ -43,7 +43,7 @@ class DetectorData {
 
   std::vector<Scene> objects_;
   std::vector<Scene> frames_;
-  std::size_t bytes_ = 0;
+  std::uint64_t bytes_ = 0;
 };
 
 }  // namespace midfea
