@@ -8,7 +8,8 @@ const modules = { index: 'predict', train: 'train' };
 
 const codecs = {
   png: '@jsquash/png/codec/pkg/squoosh_png_bg.wasm',
-  jpeg: '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm',
+  'jpeg-decoder': '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm',
+  'jpeg-encoder': '@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm',
 };
 
 const licences = [

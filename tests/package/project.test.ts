@@ -75,12 +75,25 @@ describe('a saved project', () => {
     for (const folder of folders) expect(folder).toMatch(/^(?!\.|nul[./])[^/\\:*\n]{1,200}(?<![. ])\/$/);
   });
 
-  test('loses nothing in packing its older pictures away', async () => {
+  test('gives back the same samples from PNG and, once those fill their share of memory, from JPEG', async () => {
     const trainer = await testTrainer();
-    const tone = (i: number) => paint(2, 1, (x) => [i % 256, i >> 8, x * 255]);
-    const ids = await Promise.all(Array.from({ length: 260 }, (_, i) => trainer.add(tone(i), 'a')));
-    const [oldest, again] = [await trainer.picture(ids[0]!), await trainer.picture(await trainer.add(tone(0), 'a'))];
-    expect(Buffer.from(await oldest.arrayBuffer())).toEqual(Buffer.from(await again.arrayBuffer()));
+    const { width, height } = trainer.framing;
+    const kept = async (id: number) => Buffer.from(await (await trainer.picture(id)).arrayBuffer());
+    const ids = await addShapes(trainer);
+    const oldest = await kept(ids[0]!);
+    // Bytes after its end make a sample's file as large as thousands.
+    const large = await trainer.add(new Blob([oldest, new Uint8Array(2 ** 27)]), 'disc');
+    const late = await trainer.add(drawShape('cross', 9, width, height), 'cross');
+    await trainer.remove(large);
+    expect((await trainer.picture(late)).type).toBe('image/jpeg');
+
+    const dot = paint(1, 1, () => [0, 0, 0]);
+    const crowd = await Promise.all(Array.from({ length: 320 }, () => trainer.add(dot, 'crowd')));
+    await Promise.all(crowd.map((id) => trainer.remove(id)));
+    await trainer.setMirror(true);
+    const reopened = await testTrainer({ project: await trainer.saveProject() });
+    expect(Buffer.compare((await reopened.train()).save(), (await trainer.train()).save())).toBe(0);
+    expect(await kept(await trainer.add(drawShape('disc', 0), 'disc'))).toEqual(oldest);
   });
 
   test('of format 1 still opens', async () => {

@@ -33,15 +33,20 @@ struct Training {
   std::optional<Task<Trained>> run;
 };
 
-std::unique_ptr<Training> create(bool mirror, const std::string& embedding_id, int embedding_size) {
+Recipe shared_recipe() {
   Recipe recipe = Recipe::named("default");
   recipe.settings().set("dictionary", "shared");
+  return recipe;
+}
+
+format::FramingSpec framing() { return shared_recipe().framing(); }
+
+std::unique_ptr<Training> create(bool mirror, const std::string& embedding_id, int embedding_size) {
+  Recipe recipe = shared_recipe();
   recipe.settings().set("mirror", mirror ? "on" : "off");
   if (embedding_size > 0) recipe.use_embedding(embedding_id, embedding_size, false);
   return std::make_unique<Training>(recipe);
 }
-
-format::FramingSpec framing(const Training& training) { return training.trainer.recipe().framing(); }
 
 Target target_of(const NameOrNumber& target) {
   return target.isNumber() ? Target(target.as<double>()) : Target(target.as<std::string>());
@@ -50,7 +55,7 @@ Target target_of(const NameOrNumber& target) {
 // `stage` copies the sample's picture in, whenever the trainer needs it.
 SampleId add(Training& training, const NameOrNumber& target, const Callback& stage, const Floats& embedding,
              const Figure& burst) {
-  const auto load = [stage, spec = framing(training)] {
+  const auto load = [stage, spec = training.trainer.recipe().framing()] {
     static Resampler resampler;
     stage();
     Image framed;
@@ -121,9 +126,9 @@ EMSCRIPTEN_BINDINGS(train) {
   register_type<Mistakes>("Mistake[]");
   register_type<Figure>("number | null");
 
+  function("trainingFraming", guarded<framing>);
   function("createTraining", guarded<create>);
   class_<Training>("Training")
-      .function("framing", &framing)
       .function("add", guarded<add>)
       .function("remove", guarded<bindings::remove>)
       .function("retarget", guarded<retarget>)

@@ -2,7 +2,7 @@ import type { MainModule } from '#core/predict.js';
 import { checkEmbedding, copyAsRgba, runEmbedding } from '../embedding.js';
 import type { MidfeaError } from '../errors.js';
 import { LoadedModel } from '../model.js';
-import { archiveFile, nameOf, pictureFile } from '../project/files.js';
+import { archiveFile, extensionOf, nameOf, pictureFile } from '../project/files.js';
 import { checked, chooseBinary } from '../runtime/core.js';
 import { isBlob, readBytes } from '../runtime/files.js';
 import { disposeSymbol, Owned } from '../runtime/owned.js';
@@ -72,7 +72,8 @@ class WorkerTrainer implements Public.Trainer {
 
   picture(id: number): Promise<Blob> {
     return this.#inTurn(async (worker) => {
-      return new Blob([await worker.call('png', this.#ledger.sample(id).id)], { type: 'image/png' });
+      const file = await worker.call('picture', this.#ledger.sample(id).id);
+      return new Blob([file], { type: extensionOf(file) === 'png' ? 'image/png' : 'image/jpeg' });
     });
   }
 
@@ -207,7 +208,8 @@ export async function createTrainer({
   const binaries = {
     train: train.href,
     png: new URL('midfea/png.wasm', import.meta.url).href,
-    jpeg: new URL('midfea/jpeg.wasm', import.meta.url).href,
+    jpegDecoder: new URL('midfea/jpeg-decoder.wasm', import.meta.url).href,
+    jpegEncoder: new URL('midfea/jpeg-encoder.wasm', import.meta.url).href,
   };
   const setup = {
     binaries,

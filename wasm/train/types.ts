@@ -88,7 +88,7 @@ export interface Trainer extends Disposable {
   remove(id: number): Promise<void>;
   /** Gives a sample another class or number. */
   move(id: number, target: Target): Promise<void>;
-  /** The sample as it is kept: a small PNG, unmirrored. Adding that gives exactly the same sample. */
+  /** The sample as it is kept: a small picture file, unmirrored. Adding that gives exactly the same sample. */
   picture(id: number): Promise<Blob>;
 
   /** Declares a class, which then stays even when empty. `index` places it, or moves it if it exists. */

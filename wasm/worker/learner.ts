@@ -2,14 +2,12 @@ import type { MainModule, Training } from '#core/train.js';
 import { checked } from '../runtime/core.js';
 import { stagePicture } from '../source/picture.js';
 import type { Progress, Sample } from '../train/types.js';
-import type { Framing } from '../types.js';
-import type { KeptPicture } from './pictures.js';
+import type { PictureStore } from './pictures.js';
 import type { Contents, Setup } from './protocol.js';
 import { readReport } from './report.js';
 import { pause, Scheduler } from './scheduler.js';
 
 export interface KeptSample extends Sample {
-  picture: KeptPicture;
   embedding?: Float32Array;
 }
 
@@ -18,6 +16,7 @@ const millisecondsBetweenPauses = 15;
 /** The core's trainer. Changes wait for a training run to end, and idle time goes into extracting features. */
 export class Learner {
   readonly #core: MainModule;
+  readonly #pictures: PictureStore;
   readonly #embedding: Setup['embedding'];
   readonly #scheduler = new Scheduler(() => this.#prepare());
   readonly #enrolled = new Map<number, { sample: KeptSample; coreId: number }>();
@@ -25,14 +24,11 @@ export class Learner {
   /** A change that failed after it was acknowledged leaves the core short of a sample, so no model may come of it. */
   #failure?: Error;
 
-  constructor(core: MainModule, { embedding, mirror }: Setup) {
+  constructor(core: MainModule, pictures: PictureStore, { embedding, mirror }: Setup) {
     this.#core = core;
+    this.#pictures = pictures;
     this.#embedding = embedding;
     this.#training = this.#create(mirror);
-  }
-
-  framing(): Framing {
-    return this.#training.framing();
   }
 
   /** Holds back samples that come faster than a camera's, so that their features do not pile up until training. */
@@ -43,10 +39,9 @@ export class Learner {
 
   remove(id: number): void {
     this.#change(() => {
-      const { sample, coreId } = this.#enrolled.get(id)!;
-      checked(this.#core, this.#training.remove(coreId));
+      checked(this.#core, this.#training.remove(this.#enrolled.get(id)!.coreId));
       this.#enrolled.delete(id);
-      sample.picture.forgetPixels();
+      this.#pictures.forget(id);
     });
   }
 
@@ -100,10 +95,10 @@ export class Learner {
   }
 
   #enrol(sample: KeptSample): void {
-    const { target, picture, embedding = new Float32Array(), burst = null } = sample;
-    const stage = () => stagePicture(this.#core, picture.picture());
+    const { id, target, embedding = new Float32Array(), burst = null } = sample;
+    const stage = () => stagePicture(this.#core, this.#pictures.picture(id));
     const coreId = checked(this.#core, this.#training.add(target, stage, embedding, burst));
-    this.#enrolled.set(sample.id, { sample, coreId });
+    this.#enrolled.set(id, { sample, coreId });
   }
 
   #change(change: () => void): void {

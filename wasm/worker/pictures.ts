@@ -1,36 +1,56 @@
 import { fromPixels, type Picture } from '../source/picture.js';
 import type { Pixels } from '../types.js';
-import { decodeSample, encodeSample } from './codecs.js';
+import type { Codecs } from './codecs.js';
 
-// Only the newest pictures, whose features may be yet to extract, are kept as pixels. The rest take half the room as PNG.
-const mostUnpacked = 256;
-const unpacked = new Set<KeptPicture>();
+type PictureFile = Uint8Array<ArrayBuffer>;
 
-/** A sample's framed picture, kept without loss. */
-export class KeptPicture {
-  #pixels?: Pixels;
-  #png?: Uint8Array<ArrayBuffer>;
+// Only the newest pictures, whose features may be yet to extract, are held as pixels. The rest take half the room as PNG.
+const mostUnpacked = 320;
+// Saving holds every file twice. Past this, which is 3,000 to 6,000 samples, new ones are kept as JPEG to stay in 1 GB.
+const mostLosslessBytes = 2 ** 27;
 
-  constructor(pixels: Pixels, png?: Uint8Array<ArrayBuffer>) {
-    this.#pixels = pixels;
-    this.#png = png;
-    unpacked.add(this);
-    if (unpacked.size <= mostUnpacked) return;
-    const [oldest] = unpacked;
-    oldest!.png();
-    oldest!.forgetPixels();
+/** The samples' framed pictures. Each always gives the same pixels, and so does its file. */
+export class PictureStore {
+  readonly #codecs: Codecs;
+  readonly #pixels = new Map<number, Pixels>();
+  readonly #files = new Map<number, PictureFile>();
+  #fileBytes = 0;
+
+  constructor(codecs: Codecs) {
+    this.#codecs = codecs;
   }
 
-  picture(): Picture {
-    return this.#pixels ? fromPixels(this.#pixels) : decodeSample(this.#png!);
+  /** `file` is the picture's own, if it came as a sample's file. */
+  async keep(id: number, pixels: Pixels, file?: PictureFile): Promise<void> {
+    if (!file && this.#fileBytes > mostLosslessBytes) {
+      file = await this.#codecs.jpeg.encode(pixels);
+      pixels = await this.#codecs.jpeg.decode(file);
+    }
+    if (file) this.#keepFile(id, file);
+    if (this.#pixels.set(id, pixels).size <= mostUnpacked) return;
+    const [oldest] = this.#pixels.keys();
+    this.file(oldest!);
+    this.#pixels.delete(oldest!);
   }
 
-  png(): Uint8Array<ArrayBuffer> {
-    return (this.#png ??= encodeSample(this.#pixels!));
+  picture(id: number): Picture {
+    const pixels = this.#pixels.get(id);
+    return pixels ? fromPixels(pixels) : this.#codecs.decodeSample(this.file(id));
   }
 
-  forgetPixels(): void {
-    unpacked.delete(this);
-    this.#pixels = undefined;
+  file(id: number): PictureFile {
+    return this.#files.get(id) ?? this.#keepFile(id, this.#codecs.encodePng(this.#pixels.get(id)!));
+  }
+
+  forget(id: number): void {
+    this.#fileBytes -= this.#files.get(id)?.length ?? 0;
+    this.#files.delete(id);
+    this.#pixels.delete(id);
+  }
+
+  #keepFile(id: number, file: PictureFile): PictureFile {
+    this.#files.set(id, file);
+    this.#fileBytes += file.length;
+    return file;
   }
 }

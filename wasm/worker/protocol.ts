@@ -5,7 +5,7 @@ import type { Framing, Pixels } from '../types.js';
 
 export interface Setup {
   /** The page's side finds the addresses, since that is where a bundler rewrites them. */
-  binaries: { train: string; png: string; jpeg: string };
+  binaries: { train: string; png: string; jpegDecoder: string; jpegEncoder: string };
   mirror: boolean;
   embedding?: { id: string; size: number };
 }
@@ -30,7 +30,7 @@ export interface Requests {
   add(sample: Sample, picture: PictureFile | Pixels, embedding?: Float32Array): Promise<void>;
   remove(ids: number[]): void;
   setMirror(mirror: boolean): void;
-  png(id: number): Uint8Array<ArrayBuffer>;
+  picture(id: number): Uint8Array<ArrayBuffer>;
   train(run: number, contents: Contents): Promise<{ file: Uint8Array<ArrayBuffer>; report: Report }>;
   cancel(run: number): void;
   saveProject(contents: Contents, mirror: boolean): Uint8Array<ArrayBuffer>;

@@ -7,18 +7,20 @@ import { checked, instantiate } from '../runtime/core.js';
 import { stagePicture } from '../source/picture.js';
 import type { Progress, Sample } from '../train/types.js';
 import type { Framing, Pixels } from '../types.js';
-import { decodeFile, isSample, startCodecs } from './codecs.js';
-import { Learner, type KeptSample } from './learner.js';
-import { KeptPicture } from './pictures.js';
+import { Codecs, startPng } from './codecs.js';
+import { Jpeg } from './jpeg.js';
+import { Learner } from './learner.js';
+import { PictureStore } from './pictures.js';
 import type { Contents, PictureFile, Requests, Setup } from './protocol.js';
 
 export class Session implements Requests {
-  readonly #samples = new Map<number, KeptSample>();
+  readonly #embeddings = new Map<number, Float32Array | undefined>();
   readonly #runs = new Map<number, AbortController>();
   readonly #onProgress: (run: number, progress: Progress) => void;
   #core!: MainModule;
   #learner!: Learner;
-  #framing!: Framing;
+  #codecs!: Codecs;
+  #pictures!: PictureStore;
   #embedding: Setup['embedding'];
   #project?: { files: Map<string, Uint8Array>; embeddings?: Map<string, Float32Array> };
 
@@ -27,11 +29,13 @@ export class Session implements Requests {
   }
 
   async start(setup: Setup): Promise<Framing> {
-    [this.#core] = await Promise.all([instantiate(glue, setup.binaries.train), startCodecs(setup.binaries)]);
+    [this.#core] = await Promise.all([instantiate(glue, setup.binaries.train), startPng(setup.binaries.png)]);
     this.#embedding = setup.embedding;
-    this.#learner = new Learner(this.#core, setup);
-    this.#framing = this.#learner.framing();
-    return this.#framing;
+    const framing = { ...checked(this.#core, this.#core.trainingFraming()), mirror: setup.mirror };
+    this.#codecs = new Codecs(new Jpeg(setup.binaries), { ...framing, mirror: false });
+    this.#pictures = new PictureStore(this.#codecs);
+    this.#learner = new Learner(this.#core, this.#pictures, setup);
+    return framing;
   }
 
   openProject(archive: Uint8Array, name?: string) {
@@ -49,23 +53,21 @@ export class Session implements Requests {
   }
 
   async decode(file: PictureFile): Promise<Pixels> {
-    const { data, width, height } = await decodeFile(this.#take(file), this.#framing);
+    const { data, width, height } = await this.#codecs.decode(this.#take(file));
     return { data, width, height };
   }
 
   async add(sample: Sample, picture: PictureFile | Pixels, embedding?: Float32Array): Promise<void> {
-    const kept = {
-      ...sample,
-      embedding: 'path' in picture ? this.#project?.embeddings?.get(picture.path) : embedding,
-      picture: 'data' in picture ? new KeptPicture(picture) : await this.#keepFile(this.#take(picture)),
-    };
-    this.#samples.set(sample.id, kept);
-    await this.#learner.add(kept);
+    if ('path' in picture) embedding = this.#project?.embeddings?.get(picture.path);
+    if ('data' in picture) await this.#pictures.keep(sample.id, picture);
+    else await this.#keepFile(sample.id, this.#take(picture));
+    this.#embeddings.set(sample.id, embedding);
+    await this.#learner.add({ ...sample, embedding });
   }
 
   remove(ids: number[]): void {
     for (const id of ids) {
-      this.#samples.delete(id);
+      this.#embeddings.delete(id);
       this.#learner.remove(id);
     }
   }
@@ -74,8 +76,8 @@ export class Session implements Requests {
     this.#learner.setMirror(mirror);
   }
 
-  png(id: number): Uint8Array<ArrayBuffer> {
-    return this.#samples.get(id)!.picture.png();
+  picture(id: number): Uint8Array<ArrayBuffer> {
+    return this.#pictures.file(id);
   }
 
   train(run: number, contents: Contents) {
@@ -92,8 +94,7 @@ export class Session implements Requests {
 
   saveProject({ classes, samples }: Contents, mirror: boolean): Uint8Array<ArrayBuffer> {
     const withFiles = samples.map((sample) => {
-      const { picture, embedding } = this.#samples.get(sample.id)!;
-      return { ...sample, file: picture.png(), embedding };
+      return { ...sample, file: this.#pictures.file(sample.id), embedding: this.#embeddings.get(sample.id) };
     });
     return zipProject({ classes, samples: withFiles, mirror, embedding: this.#embedding });
   }
@@ -106,10 +107,11 @@ export class Session implements Requests {
     return bytes;
   }
 
-  async #keepFile(file: Uint8Array): Promise<KeptPicture> {
-    stagePicture(this.#core, await decodeFile(file, this.#framing));
-    const data = checked(this.#core, this.#core.framePicture({ ...this.#framing, mirror: false }));
-    const png = isSample(file, this.#framing) ? (file as Uint8Array<ArrayBuffer>) : undefined;
-    return new KeptPicture({ data, width: this.#framing.width, height: this.#framing.height }, png);
+  async #keepFile(id: number, file: Uint8Array): Promise<void> {
+    const { framing } = this.#codecs;
+    stagePicture(this.#core, await this.#codecs.decode(file));
+    const data = checked(this.#core, this.#core.framePicture(framing));
+    const asItIs = this.#codecs.isSample(file) ? (file as Uint8Array<ArrayBuffer>) : undefined;
+    await this.#pictures.keep(id, { data, width: framing.width, height: framing.height }, asItIs);
   }
 }
