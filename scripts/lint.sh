@@ -1,18 +1,23 @@
 #!/usr/bin/env bash
-# Checks formatting, lints and types. The types of the bindings and the compile commands come from a build.
+# Checks formatting, lints and types. The bindings' types and the compile commands come from a build, unless --built
+# says that they are there.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/toolchain.sh
 
-bash scripts/build-package.sh
-midfea_build native --target midfea_core
+if [ "${1:-}" != --built ]; then
+  bash scripts/build-package.sh
+  midfea_generate sanitizers
+fi
 
-find core cli wasm tests bench -name node_modules -prune -o -name '*.[ch]pp' -print0 | xargs -0 clang-format --dry-run --Werror
+find core cli wasm tests bench -name node_modules -prune -o -name '*.[ch]pp' -print0 |
+  xargs -0 clang-format --dry-run --Werror
 node_modules/.bin/prettier --check .
 node_modules/.bin/tsc --project tsconfig.source.json
 node_modules/.bin/tsc --project web
 node_modules/.bin/eslint --max-warnings 0 .
 
-run-clang-tidy -quiet -p build/native
+# This preset has every native file, the fuzzers too.
+run-clang-tidy -quiet -p build/sanitizers
 run-clang-tidy -quiet -p build/wasm-simd -extra-arg=--target=wasm32-unknown-emscripten \
-  -extra-arg=--sysroot="$(echo "$MIDFEA_EMSCRIPTEN"/lib/emscripten-*/cache/sysroot)" /wasm/
+  -extra-arg=--sysroot="$(echo "$MIDFEA_EMSCRIPTEN"/lib/emscripten-*/cache/sysroot)" /wasm/bindings/

@@ -29,6 +29,11 @@ midfea_build() {
   cmake --preset "$1" --log-level=WARNING >/dev/null && cmake --build "build/$1" "${@:2}"
 }
 
+# Makes what clang-tidy needs from preset $1: its compile commands and the generated header.
+midfea_generate() {
+  midfea_build "$1" --target generated/core/format/model_generated.h
+}
+
 # Installs the npm packages, unless that has been done since the lock file changed.
 midfea_install_packages() {
   if [ package-lock.json -nt node_modules/.package-lock.json ]; then

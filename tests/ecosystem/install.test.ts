@@ -116,7 +116,10 @@ describe.each([
       env,
     });
     const exited = once(server, 'exit');
-    onTestFinished(async () => void (await Promise.all([server.kill(), exited])));
+    onTestFinished(async () => {
+      server.kill();
+      await exited;
+    });
     let output = '';
     for (const stream of [server.stdout, server.stderr])
       stream.on('data', (text) => (output += stripVTControlCharacters(String(text))));

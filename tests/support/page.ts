@@ -30,11 +30,17 @@ export async function siteFor(path: string, { files, folders, headers }: Site = 
   };
 }
 
+type Remote<Module> = {
+  [Name in keyof Module]: Module[Name] extends (...parameters: infer P) => infer R
+    ? (...parameters: P) => Promise<Awaited<R>>
+    : never;
+};
+
 /** The exports of /page.js, to call from the test. Arguments travel as JSON. */
-export function exportsOf<Module extends object>(page: () => Page): Module {
+export function exportsOf<Module extends object>(page: () => Page): Remote<Module> {
   const call = (name: string, parameters: unknown[]) =>
     page().evaluate(`import('/page.js').then((module) => module.${name}(...${JSON.stringify(parameters)}))`);
-  return new Proxy({} as Module, {
+  return new Proxy({} as Remote<Module>, {
     get:
       (_, name) =>
       (...parameters: unknown[]) =>

@@ -61,7 +61,7 @@ export function zipProject({ classes, samples, mirror, embedding }: Contents): U
     entries[embeddingsName] = joinEmbeddings(rows, embedding.size);
   }
   // Pictures are compressed already. The fixed date makes equal projects equal files.
-  return zipSync(entries, { level: 0, mtime: new Date(2000, 0, 1) }) as Uint8Array<ArrayBuffer>;
+  return zipSync(entries, { level: 0, mtime: new Date(2000, 0, 1) });
 }
 
 /** Zips picture files into a project as they are, with no trainer, on the calling thread. */

@@ -1,18 +1,11 @@
-import decoderGlue from '@jsquash/jpeg/codec/dec/mozjpeg_dec.js';
-import encoderGlue from '@jsquash/jpeg/codec/enc/mozjpeg_enc.js';
+/// <reference types="@jsquash/jpeg/emscripten-types.d.ts" />
+import decoderGlue, { type MozJPEGModule as Decoder } from '@jsquash/jpeg/codec/dec/mozjpeg_dec.js';
+import encoderGlue, { type MozJPEGModule as Encoder } from '@jsquash/jpeg/codec/enc/mozjpeg_enc.js';
 import { defaultOptions } from '@jsquash/jpeg/meta.js';
 import { instantiate } from '../runtime/core.js';
 import { fromPixels, type Picture } from '../source/picture.js';
 import type { Pixels } from '../types.js';
 import type { Setup } from './protocol.js';
-
-interface Decoder {
-  decode(file: Uint8Array, upright: boolean): Pixels;
-}
-
-interface Encoder {
-  encode(rgba: Pixels['data'], width: number, height: number, options: object): Uint8Array;
-}
 
 // Nearly lossless, with full-size colour, and without the encoder's slow searches for a smaller file.
 const options = {
@@ -25,11 +18,8 @@ const options = {
   chroma_subsample: 1,
 };
 
-function start<Codec>(glue: unknown, address: string): Promise<Codec> {
-  return instantiate(
-    (settings) => (glue as (settings: object) => Promise<Codec>)({ ...settings, printErr() {} }),
-    address,
-  );
+function start<Codec>(glue: (settings: object) => Promise<Codec>, address: string): Promise<Codec> {
+  return instantiate((settings) => glue({ ...settings, printErr() {} }), address);
 }
 
 /** MozJPEG, which is fetched only when it is first needed. */
@@ -43,12 +33,12 @@ export class Jpeg {
   }
 
   async encode({ data, width, height }: Pixels): Promise<Uint8Array<ArrayBuffer>> {
-    this.#encoder ??= await start<Encoder>(encoderGlue, this.#binaries.jpegEncoder);
-    return this.#encoder.encode(data, width, height, options).slice();
+    this.#encoder ??= await start(encoderGlue, this.#binaries.jpegEncoder);
+    return this.#encoder.encode(data as BufferSource, width, height, options).slice();
   }
 
   async decode(file: Uint8Array): Promise<Picture> {
-    const restart = async () => (this.#decoder = await start<Decoder>(decoderGlue, this.#binaries.jpegDecoder));
+    const restart = async () => (this.#decoder = await start(decoderGlue, this.#binaries.jpegDecoder));
     if (!this.#decoder) await restart();
     try {
       return this.decodeAgain(file);
@@ -60,6 +50,6 @@ export class Jpeg {
 
   /** For a file that `decode` has read before. */
   decodeAgain(file: Uint8Array): Picture {
-    return fromPixels(this.#decoder!.decode(file, true));
+    return fromPixels(this.#decoder!.decode(file as BufferSource, true)!);
   }
 }

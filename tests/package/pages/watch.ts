@@ -14,7 +14,7 @@ function liveVideo() {
   return {
     video,
     show: (shape: Shape, width?: number, height?: number) => (picture = drawShape(shape, 100, width, height)),
-    end() {
+    end: () => {
       clearInterval(timer);
       for (const track of stream.getTracks()) track.stop();
     },
