@@ -10,6 +10,11 @@ target_link_libraries(relaxed_kernels PUBLIC midfea_core)
 target_compile_options(relaxed_kernels PRIVATE -mrelaxed-simd -fno-math-errno)
 compile_by_folder(relaxed_kernels)
 
+# Only the command trains detectors.
+get_target_property(training midfea_train SOURCES)
+list(FILTER training EXCLUDE REGEX "/core/train/detector/")
+set_target_properties(midfea_train PROPERTIES SOURCES "${training}")
+
 # The glue is CommonJS, so it must not fall under the project's "type": "module".
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/package.json CONTENT "{}")
 
