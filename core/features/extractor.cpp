@@ -120,7 +120,7 @@ std::vector<StageView> Extractor::locate(std::span<const float> weights, Extract
   }
   std::vector<StageView> maps;
   for (int s = 0; s < streams_.size(); ++s) {
-    for (StageView& map : streams_[s].pooling()->locate(scratch.streams[s], &evidence[offset_of(s)])) {
+    for (StageView& map : streams_[s].locate(scratch.streams[s], &evidence[offset_of(s)])) {
       maps.push_back(std::move(map));
     }
   }

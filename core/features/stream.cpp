@@ -1,5 +1,6 @@
 #include "core/features/stream.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -67,14 +68,38 @@ Stream::Stream(const format::StreamSpec& spec, Shape picture) : name_(spec.name)
     check_model(scale > 0 && scale <= 1, "list of scales");
     const auto scaled = [scale](int side) { return static_cast<int>(std::lrint(static_cast<float>(side) * scale)); };
     sizes_.push_back(checked({scaled(picture.width), scaled(picture.height), 3}));
-    shape = checked(front_->shape(sizes_.back()));
-    for (const auto& stage : stages_) shape = checked(stage->shape(shape));
+    shape = shape_for(sizes_.back());
   }
   if (const auto* pyramid = spec.pooling.AsWordPyramid()) {
     pooling_ = std::make_unique<SpatialPyramid>(*pyramid, shape.channels);
   } else if (spec.pooling.AsFlatten() != nullptr && scales() == 1) {
     pooling_ = std::make_unique<Flatten>(shape);
   }
+}
+
+Shape Stream::shape_for(Shape size) const {
+  Shape shape = checked(front_->shape(size));
+  for (const auto& stage : stages_) shape = checked(stage->shape(shape));
+  return shape;
+}
+
+std::vector<StageView> Stream::locate(std::span<const ScaleState> states, const float* evidence) const {
+  std::vector<StageView> maps = pooling_->locate(states, evidence);
+  for (std::size_t scale = 0; scale < maps.size(); ++scale) {
+    // Windows lose a margin. How the maps would grow with the picture tells the pixels to a position, and so its width.
+    constexpr int growth = 120;
+    const Shape size = sizes_[scale];
+    const StageView inner = std::move(maps[scale]);
+    const int gained = shape_for({size.width + growth, size.height, size.channels}).width - inner.width;
+    const int across = std::max(size.width * gained / growth - inner.width, 0) / 2;
+    const int down = across * inner.height / inner.width;
+    StageView& map = maps[scale] = {.width = inner.width + 2 * across, .height = inner.height + 2 * down, .channels = 1};
+    map.data.resize(static_cast<std::size_t>(map.width) * map.height);
+    for (int y = 0; y < inner.height; ++y) {
+      std::copy_n(&inner.data[y * inner.width], inner.width, &map.data[(y + down) * map.width + across]);
+    }
+  }
+  return maps;
 }
 
 std::vector<StageView> Stream::filters() const {

@@ -43,7 +43,12 @@ class Stream {
   void run_stages(const Image& framed, int scale, Maps& result, StreamScratch& scratch) const;
   void run(const Image& framed, std::vector<ScaleState>& states, std::uint8_t* levels, StreamScratch& scratch) const;
 
+   // Pooling::locate(), with each map padded to cover the whole picture.
+  std::vector<StageView> locate(std::span<const ScaleState> states, const float* evidence) const;
+
  private:
+  Shape shape_for(Shape size) const;
+
   std::string name_;
   std::vector<Shape> sizes_;
   std::unique_ptr<const Front> front_;
