@@ -109,6 +109,9 @@ HeldOutLoss held_out_loss(Matrix gram, const TrainingSet& set, const Examples& e
 
 Task<Tuning> adapt(Tuning start, const TrainingSet& set, const SampleSet& samples) {
   const Examples examples = choose_examples(set, samples.recipe().seed);
+  // Holding out the only sample of a class says nothing about the settings.
+  const float originals = count_samples(examples);
+  if (originals < 2 * static_cast<float>(set.kinds)) co_return start;
   const std::vector<Row> rows = rows_of(examples);
   Similarities own(samples.blocks());
   if (samples.similarities() == nullptr) co_await own.cover(rows, true, samples.host());
@@ -125,7 +128,6 @@ Task<Tuning> adapt(Tuning start, const TrainingSet& set, const SampleSet& sample
   }
 
   // The settings are logarithms of the change from the start. Each has its own step, which halves when it overshoots.
-  const float originals = count_samples(examples);
   const Vector balance = set.balance(examples);
   Eigen::ArrayXf settings = Eigen::ArrayXf::Zero(blocks + jitter_kinds), steps = settings + 0.7F,
                  last_slopes = settings;
