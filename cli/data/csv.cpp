@@ -21,8 +21,8 @@ std::string decode_text(const fs::path& path, std::string_view bytes) {
   if (bytes.empty()) return {};
   const bool wide = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
   gsize size = 0;
-  char* converted =
-      g_convert(bytes.data(), std::ssize(bytes), "UTF-8", wide ? "UTF-16" : "UTF-8", nullptr, &size, nullptr);
+  char* converted = g_convert(bytes.data(), static_cast<gssize>(bytes.size()), "UTF-8", wide ? "UTF-16" : "UTF-8",
+                              nullptr, &size, nullptr);
   const std::string text = converted != nullptr ? take_text(converted) : "";
   if (converted == nullptr || text.size() != size || !is_utf8(text)) {
     throw Error(ErrorCode::bad_data, path.string() + " is not UTF-8 text. Save it again as \"CSV UTF-8\".");

@@ -29,12 +29,12 @@ bool is_utf8(std::string_view text) { return text.empty() || g_utf8_validate_len
 
 std::string composed(std::string_view text) {
   if (text.empty() || !is_utf8(text)) return std::string(text);
-  return take_text(g_utf8_normalize(text.data(), std::ssize(text), G_NORMALIZE_NFC));
+  return take_text(g_utf8_normalize(text.data(), static_cast<gssize>(text.size()), G_NORMALIZE_NFC));
 }
 
 std::string folded(std::string_view text) {
   if (text.empty() || !is_utf8(text)) return std::string(text);
-  const std::string lower = take_text(g_utf8_casefold(text.data(), std::ssize(text)));
+  const std::string lower = take_text(g_utf8_casefold(text.data(), static_cast<gssize>(text.size())));
   return take_text(g_utf8_normalize(lower.c_str(), -1, G_NORMALIZE_NFKC));
 }
 
@@ -68,7 +68,7 @@ bool natural_less(std::string_view a, std::string_view b) {
 
 std::string printable(std::string_view text) {
   if (text.empty()) return {};
-  const std::string valid = take_text(g_utf8_make_valid(text.data(), std::ssize(text)));
+  const std::string valid = take_text(g_utf8_make_valid(text.data(), static_cast<gssize>(text.size())));
   std::string result;
   for (const char* at = valid.c_str(); *at != '\0'; at = g_utf8_next_char(at)) {
     const gunichar character = g_utf8_get_char(at);
