@@ -45,6 +45,19 @@ std::uint64_t checksum_of(std::span<const std::uint8_t> payload) {
   throw Error(ErrorCode::bad_model, cause);
 }
 
+// The verifier lets a union name a type and omit its value, which copying it would then follow.
+bool has_every_stage(const format::Model& model) {
+  if (model.head_type() != format::Head::NONE && model.head() == nullptr) return false;
+  if (model.streams() == nullptr) return true;
+  const auto is_whole = [](const format::Stream* stream) {
+    const auto has_kind = [](const format::Stage* stage) { return stage->kind() != nullptr; };
+    return stream->front() != nullptr &&
+           (stream->pooling() != nullptr || stream->pooling_type() == format::Pooling::NONE) &&
+           (stream->stages() == nullptr || std::all_of(stream->stages()->begin(), stream->stages()->end(), has_kind));
+  };
+  return std::all_of(model.streams()->begin(), model.streams()->end(), is_whole);
+}
+
 void check_size(std::size_t bytes) {
   if (bytes <= limits::model_bytes) return;
   throw Error(ErrorCode::too_large, "The model is over the limit of " + std::to_string(limits::model_bytes >> 20) +
@@ -86,7 +99,7 @@ format::ModelSpec decode_model(std::span<const std::uint8_t> file) {
     throw Error(ErrorCode::bad_model, "The model is damaged: its checksum is wrong. Copy or download it again.");
   }
   flatbuffers::Verifier verifier(payload.data(), payload.size(), {.max_depth = 16, .max_tables = 512});
-  check_model(format::VerifyModelBuffer(verifier), "structure");
+  check_model(format::VerifyModelBuffer(verifier) && has_every_stage(*format::GetModel(payload.data())), "structure");
   format::ModelSpec spec;
   format::GetModel(payload.data())->UnPackTo(&spec);
   return spec;

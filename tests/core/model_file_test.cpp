@@ -79,4 +79,13 @@ TEST_CASE("a model with a right checksum but inconsistent parts is refused") {
   }
 }
 
+TEST_CASE("a stage that names its kind but holds nothing is refused") {
+  flatbuffers::FlatBufferBuilder builder;
+  const std::vector stages = {format::CreateStage(builder, format::StageKind::SoftConvolution)};
+  const std::vector streams = {format::CreateStreamDirect(builder, "shape", nullptr, format::Front::ColourCells,
+                                                          format::CreateColourCells(builder).Union(), &stages)};
+  builder.Finish(format::CreateModelDirect(builder, "default", 0, format::Head::NONE, 0, &streams));
+  CHECK(mentions(load_refusal(seal_payload({builder.GetBufferPointer(), builder.GetSize()})), "structure"));
+}
+
 }  // namespace midfea::testing

@@ -36,7 +36,8 @@ TEST_CASE("the default recipe learns figures in a small model, and knows what it
 TEST_CASE("the other recipes and solvers learn figures too") {
   const std::pair shared("dictionary", "shared"), few_words("shape.words", "250"), plain("jitter", "0");
   for (const Recipe& recipe :
-       {recipe_with("accurate", {plain}), recipe_with("paper", {few_words, {"projection.size", "2000"}, {"jitter", "2"}}),
+       {recipe_with("accurate", {plain}),
+        recipe_with("paper", {few_words, {"projection.size", "2000"}, {"jitter", "2"}}),
         recipe_with("paper", {few_words, {"basis", "span"}, {"ns.start", "random"}, {"ns.rounds", "30"}}),
         recipe_with("default", {shared, plain, {"ns", "off"}, {"classifier", "logistic"}}),
         recipe_with("default", {shared, plain, {"gram-rows", "0"}})}) {
