@@ -6,7 +6,7 @@ async function run() {
   return {
     bySource: [...(await answersInPage()), ...inWorker],
     taught: await teachShapes(),
-    watched: await followVideo(),
+    watched: location.search === '?watch' ? await followVideo() : undefined,
   };
 }
 
