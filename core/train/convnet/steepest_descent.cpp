@@ -4,8 +4,7 @@
 
 namespace midfea::convnet {
 
-int steepest_descent(const FilterBank& dictionary, const CodingProblem& problem, int most_steps, Tensor& code,
-                     double goal) {
+void steepest_descent(const FilterBank& dictionary, const CodingProblem& problem, int steps, Tensor& code) {
   code.reset(dictionary.output_shape(problem.target));
   if (problem.prediction) code = *problem.prediction;
   Tensor residual;
@@ -13,8 +12,7 @@ int steepest_descent(const FilterBank& dictionary, const CodingProblem& problem,
   double loss = coding_loss(dictionary, problem, code, residual);
   // Overlapping filters add their curvature, which makes this about the longest stable step.
   float rate = 2.F / (dictionary.maps + dictionary.kernel_area());
-  int steps = 0;
-  for (; steps < most_steps && loss > goal; ++steps) {
+  for (int step = 0; step < steps; ++step) {
     correlate(dictionary, residual, descent);
     const float* predicted = (problem.prediction ? *problem.prediction : code).row(0);
 #pragma clang loop vectorize(assume_safety)
@@ -27,7 +25,6 @@ int steepest_descent(const FilterBank& dictionary, const CodingProblem& problem,
     const double before = std::exchange(loss, coding_loss(dictionary, problem, code, residual));
     rate *= loss > 2 * before ? 0.3F : loss >= before ? 0.95F : 1;
   }
-  return steps;
 }
 
 }  // namespace midfea::convnet

@@ -7,6 +7,9 @@
 namespace midfea::convnet {
 namespace {
 
+// Raise it whenever transfer_state() changes, so that an older checkpoint is ignored.
+constexpr std::uint64_t layout_version = 1;
+
 // Passes every number that training changes to `transfer(address, bytes)`, which may read or write it.
 template <typename Transfer>
 void transfer_state(TrainingState& state, Transfer transfer) {
@@ -55,7 +58,7 @@ std::vector<std::uint8_t> TrainingState::checkpoint(std::uint64_t run) {
     const auto* first = static_cast<const std::uint8_t*>(address);
     bytes.insert(bytes.end(), first, first + size);
   });
-  const std::uint64_t seal = fingerprint(run, std::as_bytes(std::span(bytes).subspan(sizeof run)));
+  const std::uint64_t seal = fingerprint(run + layout_version, std::as_bytes(std::span(bytes).subspan(sizeof run)));
   std::memcpy(bytes.data(), &seal, sizeof seal);
   return bytes;
 }
@@ -63,7 +66,7 @@ std::vector<std::uint8_t> TrainingState::checkpoint(std::uint64_t run) {
 void TrainingState::resume(std::span<const std::uint8_t> checkpoint, std::uint64_t run) {
   if (checkpoint.size() <= sizeof run) return;
   std::span<const std::uint8_t> rest = checkpoint.subspan(sizeof run);
-  const std::uint64_t seal = fingerprint(run, std::as_bytes(rest));
+  const std::uint64_t seal = fingerprint(run + layout_version, std::as_bytes(rest));
   if (std::memcmp(checkpoint.data(), &seal, sizeof seal) != 0) return;
   transfer_state(*this, [&](void* address, std::size_t size) {
     std::memcpy(address, rest.data(), size);

@@ -1,0 +1,2 @@
+add_executable(inference_times EXCLUDE_FROM_ALL inference_times.cpp)
+target_link_libraries(inference_times PRIVATE midfea_cli midfea_train)
