@@ -4,7 +4,7 @@ import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type BuildOptions } from 'rolldown';
 
 /** Each entry point of the package, and its module in wasm/CMakeLists.txt. */
-const modules = { index: 'predict', train: 'train' };
+const modules = { index: 'predict', train: 'train', detect: 'detect' };
 
 const codecs = {
   png: '@jsquash/png/codec/pkg/squoosh_png_bg.wasm',

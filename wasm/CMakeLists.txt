@@ -41,4 +41,5 @@ function(add_wasm_module name source library)
 endfunction()
 
 add_wasm_module(predict bindings/predict.cpp midfea_core)
+add_wasm_module(detect bindings/detect.cpp midfea_core)
 add_wasm_module(train bindings/train.cpp midfea_train)

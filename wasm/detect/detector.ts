@@ -1,0 +1,73 @@
+import glue, { type Detector as CoreDetector, type MainModule } from '#core/detect.js';
+import { MidfeaError } from '../errors.js';
+import { limits } from '../limits.js';
+import { checked, lazyCore } from '../runtime/core.js';
+import { kindOf, readBytes, type FileKind } from '../runtime/files.js';
+import { disposeSymbol, Owned } from '../runtime/owned.js';
+import { stagePicture } from '../source/picture.js';
+import { withPicture } from '../source/read.js';
+import type { FileInput, Source } from '../types.js';
+import { watchFrames } from '../watch.js';
+import type { Box, DetectOptions, Detector, DetectorWatchOptions, LiveBoxes } from './types.js';
+
+const detectorFile: FileKind = { noun: 'detector', code: 'BAD_MODEL', maxBytes: limits.modelBytes };
+
+const detectCore = lazyCore(glue, () => ({
+  simd: new URL('midfea/detect-simd.wasm', import.meta.url),
+  relaxed: new URL('midfea/detect-relaxed.wasm', import.meta.url),
+}));
+
+function numberOr(name: string, value: unknown, usual: number): number {
+  if (value === undefined) return usual;
+  if (typeof value === 'number') return value;
+  throw new MidfeaError('BAD_SETTING', `The option ${name} must be a number, not ${kindOf(value)}.`);
+}
+
+class LoadedDetector implements Detector {
+  readonly minHeight: number;
+  readonly #core: MainModule;
+  readonly #detector: Owned<CoreDetector>;
+
+  constructor(core: MainModule, file: Uint8Array) {
+    const detector = checked(core, core.loadDetector(file));
+    this.#core = core;
+    this.#detector = new Owned(detector, 'detector');
+    this.minHeight = detector.minHeight();
+  }
+
+  async detect(source: Source, options: DetectOptions = {}): Promise<Box[]> {
+    const threshold = numberOr('threshold', options.threshold, this.#core.defaultThreshold());
+    const minHeight = numberOr('minHeight', options.minHeight, this.minHeight);
+    this.#detector.get();
+    return withPicture(source, (picture) => {
+      const detector = this.#detector.get();
+      stagePicture(this.#core, picture);
+      const found = detector.detect(threshold, minHeight, picture.sourceWidth, picture.sourceHeight);
+      return checked(this.#core, found).map(({ box, score }) => ({ ...box, score }));
+    });
+  }
+
+  async *watch(video: HTMLVideoElement, options: DetectorWatchOptions = {}) {
+    this.#detector.get();
+    yield* watchFrames(video, [options.signal, this.#detector.signal], async () => {
+      const start = performance.now();
+      const boxes = await this.detect(video, options);
+      return Object.defineProperty(boxes, 'milliseconds', { value: performance.now() - start }) as LiveBoxes;
+    });
+  }
+
+  dispose(): void {
+    this.#detector.dispose();
+  }
+
+  [disposeSymbol](): void {
+    this.dispose();
+  }
+}
+
+/** Loads what `midfea train-detector` saved, from an address or from its bytes. */
+export async function loadDetector(file: FileInput, { signal }: { signal?: AbortSignal } = {}): Promise<Detector> {
+  const [core, bytes] = await Promise.all([detectCore(), readBytes(file, detectorFile, signal)]);
+  signal?.throwIfAborted();
+  return new LoadedDetector(core, bytes);
+}
