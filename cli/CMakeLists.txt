@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips gmodule-no-export-2.0 libturbojpeg>=3.1 libpng libexif)
+pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips gmodule-no-export-2.0)
 pkg_get_variable(vips_libdir vips libdir)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_package(TBB REQUIRED)

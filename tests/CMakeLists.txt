@@ -7,8 +7,4 @@ target_compile_definitions(midfea_tests PRIVATE MIDFEA_SOURCE_DIR="${PROJECT_SOU
 compile_by_folder(midfea_tests)
 add_test(NAME core COMMAND midfea_tests)
 
-foreach(part cli fuzz)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(fuzz)

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "cli/pictures/plain_formats.hpp"
 #include "cli/pictures/vips.hpp"
 #include "core/base/error.hpp"
 
@@ -55,7 +54,6 @@ bool changes_colours(std::string_view profile) {
   thread_local std::string last_profile;
   thread_local bool last_answer = false;
   if (profile == last_profile) return last_answer;
-  start_vips();
   const Picture colours{4, 1, 3, 1, {200, 60, 60, 60, 200, 60, 60, 60, 200, 64, 64, 64}};
   VipsPicture image = borrow(colours);
   image->Type = VIPS_INTERPRETATION_sRGB;
@@ -150,10 +148,6 @@ Picture decode(const char* loader, std::span<const std::uint8_t> file, int neede
 
 Picture decode_picture(std::span<const std::uint8_t> file, const std::string& name, int needed_side) {
   try {
-    std::optional<PlainPicture> plain = decode_plain(file, camera_frame_pixels);
-    if (plain && (plain->profile.empty() || plain->picture.channels == 1 || !changes_colours(plain->profile))) {
-      return std::move(plain->picture);
-    }
     if (const std::string loader = find_loader(file); !loader.empty()) return decode(loader.c_str(), file, needed_side);
   } catch (const Damaged&) {
     throw Error(ErrorCode::bad_image, name + " is damaged or cut short, and cannot be decoded.");
