@@ -96,7 +96,7 @@ export async function neuronSweep(): Promise<string> {
 
 export async function weightSweep(): Promise<string> {
   const lines = await inTurn(Object.entries({ α: 'alpha', β: 'beta', γ: 'gamma', λ: 'lambda' }), ([line, key]) =>
-    sweep(line, `ns.${key}`, [0.1, 0.5, 2, 8, 32], UNPROJECTED),
+    sweep(line, `ns.${key}`, [0.1, 0.3, 2, 8, 32], UNPROJECTED),
   );
   return sweepFigure('weights', 'Weight', lines);
 }
