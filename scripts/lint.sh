@@ -19,5 +19,8 @@ node_modules/.bin/eslint --max-warnings 0 .
 
 # This preset has every native file, the fuzzers too.
 run-clang-tidy -quiet -p build/sanitizers
-run-clang-tidy -quiet -p build/wasm-simd -extra-arg=--target=wasm32-unknown-emscripten \
-  -extra-arg=--sysroot="$(echo "$MIDFEA_EMSCRIPTEN"/lib/emscripten-*/cache/sysroot)" /wasm/bindings/
+# Clang cannot read Emscripten's compile commands, which leave these flags to its wrapper.
+sysroot=$(echo "$MIDFEA_EMSCRIPTEN"/lib/emscripten-*/cache/sysroot)
+clang-tidy --quiet wasm/bindings/*.cpp -- --no-default-config --target=wasm32-unknown-emscripten --sysroot="$sysroot" \
+  -std=c++20 -msimd128 -fwasm-exceptions -I. -isystem "$sysroot/include/compat" -isystem build/wasm-simd/generated \
+  -isystem build/wasm-simd/libraries -isystem "$MIDFEA_NATIVE/include/eigen3"
