@@ -10,7 +10,7 @@ if [ "${1:-}" != --built ]; then
   midfea_generate sanitizers
 fi
 
-find core cli wasm tests bench -name node_modules -prune -o -name '*.[ch]pp' -print0 |
+find core cli wasm models tests bench -name node_modules -prune -o -name '*.[ch]pp' -print0 |
   xargs -0 clang-format --dry-run --Werror
 node_modules/.bin/prettier --check .
 node_modules/.bin/tsc --project tsconfig.source.json

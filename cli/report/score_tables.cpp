@@ -81,7 +81,7 @@ Table commonest_confusions(std::span<const std::string> labels, const Confusion&
 }
 
 std::string scores_text(std::span<const std::string> labels, const Scores& scores) {
-  const std::string figures = table_text(figure_table(scores));
+  std::string figures = table_text(figure_table(scores));
   if (labels.empty()) return figures;
   return table_text(class_table(scores)) + "\n" + confusion_text(labels, scores.confusion) + "\n" + figures;
 }

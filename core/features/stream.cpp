@@ -48,7 +48,7 @@ Shape checked(Shape shape) {
 
 const Image& StreamScratch::at_size(const Image& framed, Shape size) {
   const auto fits = [&](const Image& image) { return image.width == size.width && image.height == size.height; };
-  if (fits(framed)) return framed;
+  if (fits(framed)) return framed;  // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the frame.
   for (std::size_t i = 0; i < shrunk_count; ++i) {
     if (fits(shrunk[i])) return shrunk[i];
   }
@@ -93,7 +93,8 @@ std::vector<StageView> Stream::locate(std::span<const ScaleState> states, const 
     const int gained = shape_for({size.width + growth, size.height, size.channels}).width - inner.width;
     const int across = std::max(size.width * gained / growth - inner.width, 0) / 2;
     const int down = across * inner.height / inner.width;
-    StageView& map = maps[scale] = {.width = inner.width + 2 * across, .height = inner.height + 2 * down, .channels = 1};
+    StageView& map =
+        maps[scale] = {.width = inner.width + 2 * across, .height = inner.height + 2 * down, .channels = 1};
     map.data.resize(static_cast<std::size_t>(map.width) * map.height);
     for (int y = 0; y < inner.height; ++y) {
       std::copy_n(&inner.data[y * inner.width], inner.width, &map.data[(y + down) * map.width + across]);

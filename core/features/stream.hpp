@@ -43,7 +43,7 @@ class Stream {
   void run_stages(const Image& framed, int scale, Maps& result, StreamScratch& scratch) const;
   void run(const Image& framed, std::vector<ScaleState>& states, std::uint8_t* levels, StreamScratch& scratch) const;
 
-   // Pooling::locate(), with each map padded to cover the whole picture.
+  // Pooling::locate(), with each map padded to cover the whole picture.
   std::vector<StageView> locate(std::span<const ScaleState> states, const float* evidence) const;
 
  private:

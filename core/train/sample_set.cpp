@@ -66,7 +66,8 @@ void SampleSet::retarget(SampleId id, Target target) {
 }
 
 int SampleSet::copies() const {
-  // An outside embedding cannot be jittered. Repeated unchanged beside the copies, it would look proof against anything.
+  // An outside embedding cannot be jittered. Repeated unchanged beside the copies, it would look proof against
+  // anything.
   if (recipe_.embedding || entries_.empty()) return 0;
   return std::clamp(recipe_.jitter_rows / static_cast<int>(entries_.size()) - 1, 0, recipe_.jitter);
 }
