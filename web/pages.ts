@@ -14,4 +14,5 @@ export const pages: [Page, ...Page[]] = [
   { path: '', title: 'Live', icon: 'camera', load: () => import('./live/page.js') },
   { path: 'teach', title: 'Teach', icon: 'layers', load: () => import('./teach/page.js') },
   { path: 'inside', title: 'Look inside', icon: 'grid', load: () => import('./inside/page.js') },
+  { path: 'detect', title: 'Detect', icon: 'target', load: () => import('./detect/page.js') },
 ];

@@ -19,7 +19,7 @@ function answerOf({ unknown, value, label }: Prediction): string {
 }
 
 /** Tells a screen reader the answer once it has stood for a moment. */
-function Announcement({ answer }: { answer: string }) {
+export function Announcement({ answer }: { answer: string }) {
   const [settled, setSettled] = useState('');
   useEffect(() => {
     const timer = setTimeout(() => setSettled(answer), settledMs);

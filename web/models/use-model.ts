@@ -5,21 +5,26 @@ import { useFrame } from '../camera/use-frame.js';
 import { messageOf } from '../ui/text.js';
 
 /** Keeps a model file loaded for as long as the component shows it. */
-export function useModel(file: URL | Blob | undefined): { model?: Model; error?: string } {
-  const [state, setState] = useState<{ file: URL | Blob; model?: Model; error?: string }>();
+export function useLoaded<Loaded extends { dispose(): void }>(
+  file: URL | Blob | undefined,
+  load: (file: URL | Blob) => Promise<Loaded>,
+): { model?: Loaded; error?: string } {
+  const [state, setState] = useState<{ file: URL | Blob; model?: Loaded; error?: string }>();
   useEffect(() => {
     if (!file) return;
     let wanted = true;
-    loadModel(file).then(
+    load(file).then(
       (model) => (wanted ? setState({ file, model }) : model.dispose()),
       (error: unknown) => wanted && setState({ file, error: messageOf(error) }),
     );
     return () => void (wanted = false);
-  }, [file]);
+  }, [file, load]);
   useEffect(() => () => state?.model?.dispose(), [state]);
   // A local file loads in a moment, so the model before it stays until then and the page does not jump.
   return state && (state.file === file || file instanceof Blob) ? state : {};
 }
+
+export const useModel = (file: URL | Blob | undefined) => useLoaded(file, loadModel);
 
 export type PredictionSignal = ReadonlySignal<LivePrediction | undefined>;
 
