@@ -28,7 +28,9 @@ test('it finds a small person, and one who fills the height at the edge', async 
 
 test('its boxes are those of the command', async () => {
   const picture = writePng(join(scratch.path, 'street.png'), street);
-  const { boxes } = JSON.parse(await midfea('detect', file, picture, '--json', '--threshold', '0.01')) as { boxes: Box[] };
+  const { boxes } = JSON.parse(await midfea('detect', file, picture, '--json', '--threshold', '0.01')) as {
+    boxes: Box[];
+  };
   const numbers = (list: Box[]) => list.flatMap(({ x, y, width, height, score }) => [x, y, width, height, score]);
   expect(numbers(await detector.detect(street, { threshold: 0.01 }))).toEqual(
     numbers(boxes).map((value): unknown => expect.closeTo(value, 3)),

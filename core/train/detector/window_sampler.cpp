@@ -38,10 +38,11 @@ Region visible_part(const Scene& scene, const Region& box, Random& random) {
 // Slides each row sideways by `slope` times its distance from the middle one, which passes for a small tilt.
 void lean(float slope, Image& grey) {
   std::vector<int> row(grey.width);
+  const int middle = grey.height / 2;
   for (int y = 0; y < grey.height; ++y) {
     std::uint32_t* pixels = &grey.pixels[y * grey.width];
     std::transform(pixels, pixels + grey.width, row.begin(), [](std::uint32_t pixel) { return pixel & 255; });
-    const auto shift = static_cast<int>(std::lrint(256 * slope * (y - grey.height / 2)));
+    const auto shift = static_cast<int>(std::lrint(256 * slope * (y - middle)));
     const auto at = [&](int x) { return row[std::clamp(x + (shift >> 8), 0, grey.width - 1)]; };
     for (int x = 0; x < grey.width; ++x) {
       pixels[x] = 0x010101 * (at(x) + (((at(x + 1) - at(x)) * (shift & 255) + 128) >> 8));
