@@ -48,7 +48,7 @@ Trained train_on_stripes(const Recipe& recipe, int count, bool meaningful = true
   Random random(30);
   Trainer trainer(recipe);
   for (int i = 0; i < count; ++i) {
-    const Image image = stripes(meaningful ? i % 3 : 0, random);
+    Image image = stripes(meaningful ? i % 3 : 0, random);
     trainer.add({std::to_string(i % 3), [image] { return image; }});
   }
   return trainer.train().finish();

@@ -68,7 +68,7 @@ TEST_CASE("a damaged network is refused", "[convnet]") {
       [](Spec& s) { s.dictionary = std::make_unique<format::ConvFiltersSpec>(); },
   };
   for (const auto& damage : damages) {
-    format::ConvNetworkSpec spec = sound;
+    const format::ConvNetworkSpec spec = sound;
     damage(*spec.stages[1]);
     CHECK_THROWS_AS(QuantisedNetwork(spec), Error);
   }
