@@ -58,7 +58,7 @@ function subset(): Picture[] {
   ).train;
 }
 
-const SUBSET_SPLITS = 3;
+const SUBSET_SPLITS = 2;
 
 async function sweep(line: string, key: string, values: number[], options: string[]): Promise<Point[]> {
   const pictures = subset();
