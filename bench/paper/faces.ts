@@ -40,7 +40,7 @@ export async function selfTaughtTable(): Promise<string> {
   const others = [...listPictures(shared('data', 'fgnet')), ...listPictures(shared('data', 'teach', 'faces-pose'))];
   const [unlabelled, faces] = [await rawPixels(shuffled(others, 1)), await rawPixels([...train, ...test])];
   const key = [codeDigest(new URL('sparse-codes.ts', import.meta.url).href), digest(...unlabelled, ...faces)];
-  const rows = await inTurn([200, 600, 1200], async (bases) => {
+  const rows = await inTurn([200, 600], async (bases) => {
     const codes = await cached('sparse-codes', [key, bases], () => sparseCodes(unlabelled, faces, bases));
     const trainFile = writeMatrix(scratch('codes', `train-${bases}.npy`), train, codes.slice(0, train.length));
     const testFile = writeMatrix(scratch('codes', `test-${bases}.npy`), test, codes.slice(train.length));
