@@ -13,7 +13,7 @@ constexpr std::size_t most_searches = 600;
 constexpr std::size_t least_quota = 10;  // of windows from one search; a few scenes each give more
 
 struct Offender {
-  Placement placement;
+  WindowPlacement placement;
   float score = 0;
 };
 
@@ -52,8 +52,8 @@ std::vector<Offender> search(const Detector& detector, const Scene& scene, Quarr
 
 }  // namespace
 
-Task<std::vector<Placement>> worst_false_positives(const Detector& detector, std::span<const Scene> scenes,
-                                                   Quarry quarry, std::uint64_t seed, const Host& host) {
+Task<std::vector<WindowPlacement>> worst_false_positives(const Detector& detector, std::span<const Scene> scenes,
+                                                         Quarry quarry, std::uint64_t seed, const Host& host) {
   std::vector<int> searches = Random(seed).permutation((quarry == Quarry::backgrounds ? 2 : 1) * scenes.size());
   searches.resize(std::min(searches.size(), most_searches));
   const std::size_t quota = std::clamp(most_in_pass / searches.size(), least_quota, 10 * least_quota);
@@ -71,7 +71,7 @@ Task<std::vector<Placement>> worst_false_positives(const Detector& detector, std
   std::vector<Offender> all;
   for (const std::vector<Offender>& worst : found) all.insert(all.end(), worst.begin(), worst.end());
   std::ranges::stable_sort(all, std::greater{}, &Offender::score);
-  std::vector<Placement> placements(std::min(all.size(), most_in_pass));
+  std::vector<WindowPlacement> placements(std::min(all.size(), most_in_pass));
   for (std::size_t i = 0; i < placements.size(); ++i) placements[i] = all[i].placement;
   co_return placements;
 }

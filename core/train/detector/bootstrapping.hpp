@@ -17,7 +17,7 @@ enum class Quarry { backgrounds, parts };
 
 // The windows that the detector most wrongly takes for objects: the worst few of each scene, and the worst of those
 // overall. Each seed searches other scenes, if there are many, and at other scales.
-Task<std::vector<Placement>> worst_false_positives(const Detector& detector, std::span<const Scene> scenes,
-                                                   Quarry quarry, std::uint64_t seed, const Host& host);
+Task<std::vector<WindowPlacement>> worst_false_positives(const Detector& detector, std::span<const Scene> scenes,
+                                                         Quarry quarry, std::uint64_t seed, const Host& host);
 
 }  // namespace midfea

@@ -66,24 +66,25 @@ WindowSampler::WindowSampler(const DetectorData& data, const WindowShape& window
                              bool mirror)
     : data_(data), window_(window), contrast_(contrast), mirror_(mirror) {}
 
-void WindowSampler::add_hard(const std::vector<Placement>& backgrounds, const std::vector<Placement>& parts) {
+void WindowSampler::add_hard(const std::vector<WindowPlacement>& backgrounds,
+                             const std::vector<WindowPlacement>& parts) {
   hard_backgrounds_.insert(hard_backgrounds_.end(), backgrounds.begin(), backgrounds.end());
   hard_parts_.insert(hard_parts_.end(), parts.begin(), parts.end());
 }
 
-Placement WindowSampler::place(Kind kind, Random& random) const {
+WindowPlacement WindowSampler::place(Kind kind, Random& random) const {
   if (kind == Kind::object) return on_object(any_of(data_.objects(), random));
   const bool of_object = kind == Kind::mis_scaled || kind == Kind::hard_part;
-  const std::vector<Placement>& hard = of_object ? hard_parts_ : hard_backgrounds_;
+  const std::vector<WindowPlacement>& hard = of_object ? hard_parts_ : hard_backgrounds_;
   if (kind == Kind::mis_scaled || kind == Kind::background || hard.empty()) {
     return of_object ? mis_scaled(random) : background(random);
   }
-  Placement placement = any_of(hard, random);
+  WindowPlacement placement = any_of(hard, random);
   placement.expected = jittered(placement.expected, 0.6F, random);
   return placement;
 }
 
-Placement WindowSampler::on_object(const Scene& scene) const {
+WindowPlacement WindowSampler::on_object(const Scene& scene) const {
   const Region& box = scene.boxes.front();
   const float pixel = std::sqrt(area(box) / (window_.object_width * window_.object_height));
   return {&scene,
@@ -91,8 +92,8 @@ Placement WindowSampler::on_object(const Scene& scene) const {
 }
 
 // Mostly a part of an object, such as a pair of legs; sometimes an object that is far too small for the window.
-Placement WindowSampler::mis_scaled(Random& random) const {
-  Placement placement = on_object(any_of(data_.objects(), random));
+WindowPlacement WindowSampler::mis_scaled(Random& random) const {
+  WindowPlacement placement = on_object(any_of(data_.objects(), random));
   const Region box = placement.expected;
   const float scale = chance(0.7F, random) ? factor(0.35F, 0.62F, random) : factor(1.6F, 2.1F, random);
   const float play = std::abs(1 - scale) * 0.6F;
@@ -102,7 +103,7 @@ Placement WindowSampler::mis_scaled(Random& random) const {
   return placement;
 }
 
-Placement WindowSampler::background(Random& random) const {
+WindowPlacement WindowSampler::background(Random& random) const {
   for (int attempt = 0; attempt < 20; ++attempt) {
     const Scene& scene = any_of(data_.frames(), random);
     const float largest = std::min(scene.width / window_.object_width, scene.height / window_.object_height);
@@ -125,7 +126,7 @@ Region WindowSampler::jittered(const Region& box, float strength, Random& random
   return box_around(x, y, box.width * scale * stretch, box.height * scale);
 }
 
-void WindowSampler::render(const Placement& placement, const Region& visible, bool mirror, Resampler& resampler,
+void WindowSampler::render(const WindowPlacement& placement, const Region& visible, bool mirror, Resampler& resampler,
                            Image& result) const {
   const int left = static_cast<int>(visible.x), top = static_cast<int>(visible.y);
   ImageView view = placement.scene->view();
@@ -155,7 +156,7 @@ void WindowSampler::vary(Random& random, TrainingWindow& result) const {
   if (!chance(0.4F, random)) return;
 
   // Clutter from a background: faintly over everything, or hiding one part.
-  const Placement clutter = background(random);
+  const WindowPlacement clutter = background(random);
   render(clutter, whole(clutter.scene->view()), false, result.resampler, result.other);
   const bool hides = chance(0.5F, random);
   const float share = hides ? 1 : random.uniform(0.1F, 0.35F);
@@ -172,7 +173,7 @@ void WindowSampler::vary(Random& random, TrainingWindow& result) const {
 
 void WindowSampler::draw(Kind kind, Random& random, TrainingWindow& result) const {
   const bool mirror = mirror_ && chance(0.5F, random);
-  Placement placement = place(kind, random);
+  WindowPlacement placement = place(kind, random);
   const Region visible = visible_part(*placement.scene, placement.expected, random);
   result.object.reset();
   if (kind == Kind::object) {

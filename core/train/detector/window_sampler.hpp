@@ -12,7 +12,7 @@
 namespace midfea {
 
 // A window in a scene, given by the box that it expects.
-struct Placement {
+struct WindowPlacement {
   const Scene* scene = nullptr;
   Region expected;
   bool upside_down = false;
@@ -40,17 +40,17 @@ class WindowSampler {
   WindowSampler(const DetectorData& data, const WindowShape& window, const format::ConvContrast& contrast, bool mirror);
 
   // Until a hard kind has been given some, its easy counterpart stands in for it.
-  void add_hard(const std::vector<Placement>& backgrounds, const std::vector<Placement>& parts);
+  void add_hard(const std::vector<WindowPlacement>& backgrounds, const std::vector<WindowPlacement>& parts);
   // Threads may share the sampler.
   void draw(Kind kind, Random& random, TrainingWindow& result) const;
 
  private:
-  Placement place(Kind kind, Random& random) const;
-  Placement on_object(const Scene& scene) const;
-  Placement mis_scaled(Random& random) const;
-  Placement background(Random& random) const;
+  WindowPlacement place(Kind kind, Random& random) const;
+  WindowPlacement on_object(const Scene& scene) const;
+  WindowPlacement mis_scaled(Random& random) const;
+  WindowPlacement background(Random& random) const;
   Region jittered(const Region& box, float strength, Random& random) const;
-  void render(const Placement& placement, const Region& visible, bool mirror, Resampler& resampler,
+  void render(const WindowPlacement& placement, const Region& visible, bool mirror, Resampler& resampler,
               Image& result) const;
   void vary(Random& random, TrainingWindow& result) const;
 
@@ -58,8 +58,8 @@ class WindowSampler {
   WindowShape window_;
   format::ConvContrast contrast_;
   bool mirror_;
-  std::vector<Placement> hard_backgrounds_;
-  std::vector<Placement> hard_parts_;
+  std::vector<WindowPlacement> hard_backgrounds_;
+  std::vector<WindowPlacement> hard_parts_;
 };
 
 }  // namespace midfea

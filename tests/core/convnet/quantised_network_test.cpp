@@ -68,7 +68,7 @@ TEST_CASE("a damaged network is refused", "[convnet]") {
       [](Spec& s) { s.dictionary = std::make_unique<format::ConvFiltersSpec>(); },
   };
   for (const auto& damage : damages) {
-    const format::ConvNetworkSpec spec = sound;
+    format::ConvNetworkSpec spec = sound;  // NOLINT(performance-unnecessary-copy-initialization): its stage changes.
     damage(*spec.stages[1]);
     CHECK_THROWS_AS(QuantisedNetwork(spec), Error);
   }

@@ -82,7 +82,7 @@ TEST_CASE("some window is near any object, at an edge, filling the height or bet
     const auto anywhere = [&](float room) { return std::clamp(random.uniform(-1, 2), 0.F, 1.F) * room; };
     const Region object{anywhere(width - wide), anywhere(height - tall), wide, tall};
     float best = 0;
-    for (const PyramidTile& tile : plan_pyramid(upright, width, height, 96)) {
+    for (const PyramidTile& tile : plan_pyramid(upright, width, height, 96.0F)) {
       for (int row = 0; 4 * row + upright.height + 8 <= tile.height; ++row) {
         for (int column = 0; 4 * column + upright.width + 8 <= tile.width; ++column) {
           best = std::max(best, intersection_over_union(tile.expected(column, row), object));
