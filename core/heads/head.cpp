@@ -30,12 +30,16 @@ Head::Head(const format::ModelSpec& spec, std::span<const Block> blocks)
   check_model(novelty_ != nullptr && basis_.rank() > basis_.scores() &&
                   all_modest(std::array{novelty_->offset, novelty_->likeness, novelty_->lead}),
               "test for unknown pictures");
+  const auto has_a_score = [&](int kind) { return kind < basis_.scores(); };
+  check_model(!spec.neurons || std::ranges::all_of(spec.neurons->classes, has_a_score), "NS layer");
   if (regressor_ != nullptr) {
     check_model(linear_.outputs() == 1 && std::abs(regressor_->low) <= 1e100 && std::abs(regressor_->high) <= 1e100,
                 "regressor");
   } else {
     const auto* classifier = spec.head.AsClassifier();
-    check_model(classifier != nullptr && classifier->labels.size() == linear_.outputs(), "list of labels");
+    check_model(
+        classifier != nullptr && classifier->labels.size() == linear_.outputs() && linear_.outputs() == basis_.scores(),
+        "list of labels");
   }
 }
 

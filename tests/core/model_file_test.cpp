@@ -68,6 +68,7 @@ TEST_CASE("a model with a right checksum but inconsistent parts is refused") {
       [](Spec& spec) { spec.basis->values.pop_back(); },
       [](Spec& spec) { spec.basis->steps[0] = NAN; },
       [](Spec& spec) { spec.linear.reset(); },
+      [](Spec& spec) { spec.neurons->classes[0] = 3; },
       [](Spec& spec) { spec.framing->width = 4; },
       [](Spec& spec) { spec.head.AsClassifier()->labels.pop_back(); },
       [](Spec& spec) { spec.streams[0].stages.erase(spec.streams[0].stages.begin()); },

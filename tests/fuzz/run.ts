@@ -1,4 +1,5 @@
-// Runs each fuzzer of the `sanitizers` build for a few seconds, or for as many as the first argument says.
+// Runs each fuzzer of the `sanitizers` build briefly from a fixed random seed, so that the tests repeat. Given a number of
+// seconds, it explores afresh for that long.
 // The seeds are made by the command of the `native` build.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
@@ -9,7 +10,7 @@ import { cliPath } from '../support/cli.js';
 import { writeShapeFolders } from '../support/files.js';
 import { root, scratchFolder } from '../support/paths.js';
 
-const seconds = Number(process.argv[2] ?? 3);
+const seconds = process.argv[2];
 const scratch = scratchFolder();
 const byte = Uint8Array.of(1);
 const manifests = [
@@ -51,7 +52,8 @@ writeFileSync(join(scratch.path, 'X.csv'), 'age\n1\n2\n3\n4\n');
 
 const build = join(root, 'build/sanitizers');
 for (const name of Object.keys(seeds)) {
-  const options = [`-max_total_time=${name === 'model' ? 4 * seconds : seconds}`, '-timeout=60', '-close_fd_mask=2'];
+  const length = seconds ? [`-max_total_time=${seconds}`] : ['-seed=1', `-runs=${name === 'model' ? 300 : 2000}`];
+  const options = [...length, '-timeout=60', '-close_fd_mask=2'];
   const { status, stderr } = spawnSync(join(build, `fuzz_${name}`), [...options, `-artifact_prefix=${build}/`, name], {
     cwd: scratch.path,
     encoding: 'utf8',
