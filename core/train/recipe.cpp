@@ -11,7 +11,6 @@ using Front = StreamRecipe::Front;
 
 Recipe default_recipe() {
   Recipe recipe;
-
   recipe.streams = {{.name = "shape", .weight = 3},
                     {.name = "colour",
                      .front = Front::colour,
@@ -21,7 +20,6 @@ Recipe default_recipe() {
                      .most_rows = 1024,
                      .components = 24,
                      .evening = 0.5F,
-
                      .cells = {1, 3}}};
   return recipe;
 }
@@ -66,34 +64,35 @@ Recipe paper_recipe() {
   return recipe;
 }
 
-Recipe convnet_recipe() {
+Recipe network_recipe() {
   Recipe recipe;
   recipe.width = recipe.height = 143;
   recipe.fit = format::Fit::contain;
-  recipe.streams = {{.name = "network", .front = Front::network, .scales = {100}, .flatten = true}};
+  recipe.streams = {{.name = "network", .front = Front::network, .scales = {100}}};
+  recipe.gram_rows = 8000;
+  return recipe;
+}
+
+Recipe convnet_recipe() {
+  Recipe recipe = network_recipe();
+  recipe.streams[0].flatten = true;
   recipe.adapt = false;
   recipe.classifier = Recipe::Classifier::logistic;
   recipe.cost = 100;
-  recipe.gram_rows = 8000;
   recipe.neurons.enabled = false;
   return recipe;
 }
 
 // The network's first stage under the default recipe's words, pyramid and NS layer.
 Recipe convnet_pyramid_recipe() {
-  Recipe recipe;
-  recipe.width = recipe.height = 143;
-  recipe.fit = format::Fit::contain;
-  recipe.streams = {{.name = "network",
-                     .front = Front::network,
-                     .scales = {100},
-                     .mean_pool = false,
-                     .window = 2,
-                     .most_rows = 1024,
-                     .components = 48,
-                     .neighbours = 3}};
+  Recipe recipe = network_recipe();
+  StreamRecipe& stream = recipe.streams[0];
+  stream.mean_pool = false;
+  stream.window = 2;
+  stream.most_rows = 1024;
+  stream.components = 48;
+  stream.neighbours = 3;
   recipe.network.training = convnet::ConvnetOptions::Training::u;
-  recipe.gram_rows = 8000;
   return recipe;
 }
 
@@ -122,7 +121,6 @@ void declare_stream(StreamRecipe& stream, Settings& settings) {
   settings.number(key + "rows", stream.most_rows, 1, 1024, "taller maps get descriptors at only this many rows");
   settings.number(key + "components", stream.components, 4, 256, "principal components kept, rounded up to fours");
   settings.number(key + "evening", stream.evening, 0, 0.5F, "components are divided by this power of their variance");
-
   settings.number(key + "words", stream.words, 2, 4096, "size of the codebook");
   settings.number(key + "neighbours", stream.neighbours, 1, 4, "words that each descriptor is assigned to");
   settings.choice(key + "statistic", stream.statistic, {"residuals", "max"}, "what is pooled for each word");

@@ -22,6 +22,8 @@ struct Example {
   int kind = 0;      // its class, or its bin of targets
   double value = 0;  // a regression's target
   Placement placement;
+
+  Jitter jitter() const { return jitter_of_copy(copy); }
 };
 
 using Examples = std::vector<Example>;

@@ -57,7 +57,7 @@ Report make_report(const TrainingSet& set, const Examples& held_out, const Matri
     calibrate(head, scores, set, held_out);
     head.biases.setZero();
   }
-  Matrix outputs = head.apply(scores);
+  const Matrix outputs = head.apply(scores), shares = probabilities(outputs);
   double errors = 0;
   for (int i = 0; i < held_out.size(); ++i) {
     const Example& example = held_out[i];
@@ -69,8 +69,7 @@ Report make_report(const TrainingSet& set, const Examples& held_out, const Matri
       continue;
     }
     int predicted = 0;
-    softmax({outputs.col(i).data(), static_cast<std::size_t>(set.kinds)});
-    const float confidence = outputs.col(i).maxCoeff(&predicted);
+    const float confidence = shares.col(i).maxCoeff(&predicted);
     report.confusion.add(example.kind, predicted);
     if (predicted != example.kind) report.mistakes.push_back({example.sample, example.kind, predicted, confidence});
   }

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/heads/head.hpp"
+#include "core/train/calibration.hpp"
 #include "core/train/dual_descent.hpp"
 
 namespace midfea::convnet {
@@ -59,11 +59,8 @@ Task<float> held_out_loss(Matrix features, std::span<const int> labels, int clas
   float loss = 0;
   for (int fold = 0; fold < probe_folds; ++fold) {
     co_yield Progress{"validating the sparsity", static_cast<float>(fold) / probe_folds};
-    Matrix shares = solve_without(fold, gram, labels, classes).scores.transpose();
-    for (int i = fold; i < gram.cols(); i += probe_folds) {
-      softmax({&shares(0, i), static_cast<std::size_t>(classes)});
-      loss -= std::log(shares(labels[i], i) + 1e-6F);
-    }
+    const Matrix shares = probabilities(solve_without(fold, gram, labels, classes).scores.transpose());
+    for (int i = fold; i < gram.cols(); i += probe_folds) loss -= std::log(shares(labels[i], i) + 1e-6F);
   }
   co_return loss / gram.cols();
 }
