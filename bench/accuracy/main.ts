@@ -15,7 +15,7 @@ await runSections('docs/accuracy.md', {
   webcam: { measure: () => webcamTables({ [PEER]: peerAnswers, ...defaults }) },
   choices: { measure: () => taskTable({ '`accurate`': byCli(...accurate), '`default`, joined': joinedWithPeer() }) },
   unknown: { measure: () => unknownRates(defaults) },
-  'left-out': { measure: () => leftOutClasses(byCli()) },
+  'left-out': { measure: () => leftOutClasses(defaults) },
   caltech: {
     costly: true,
     measure: () =>

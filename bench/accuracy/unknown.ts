@@ -44,22 +44,21 @@ async function leaveOut(learner: Learner<Prediction>, { train, test }: Task, fol
   const side = (wanted: boolean) => predictions.filter((_, index) => leftOut.has(test[index]?.label ?? '') === wanted);
   const [strange, taught] = [side(true), side(false)];
   const separation = (signal: (prediction: Prediction) => number) => auroc(strange.map(signal), taught.map(signal));
-  return [
-    separation(({ novelty }) => novelty),
-    separation(({ confidence }) => -confidence),
-    flagged(strange),
-    flagged(taught),
-  ];
+  return [separation(({ novelty }) => novelty), separation(({ confidence }) => -confidence), flagged(strange)];
 }
 
-export async function leftOutClasses(learner: Learner<Prediction>): Promise<string> {
+export async function leftOutClasses(learners: Record<string, Learner<Prediction>>): Promise<string> {
   const tasks = allTasks();
   const meanRow = (rows: number[][]) => transpose<number>(rows).map(average);
-  const rows = await inTurn(tasks, async (task) =>
-    meanRow(await inTurn([...Array(FOLDS).keys()], (fold) => leaveOut(learner, task, fold))),
-  );
+  const rows = await inTurn(tasks, async (task) => {
+    const each = await inTurn(Object.values(learners), async (learner) =>
+      meanRow(await inTurn([...Array(FOLDS).keys()], (fold) => leaveOut(learner, task, fold))),
+    );
+    return each.flat();
+  });
+  const columns = ['`novelty`', 'confidence', 'flagged'];
   return table(
-    ['Task', 'AUROC of `novelty`', 'AUROC of top confidence', 'Left out, flagged', 'Taught, flagged'],
+    ['Task', ...Object.keys(learners).flatMap((name) => columns.map((column) => `${name}: ${column}`))],
     [...rows, meanRow(rows)].map((row, index) => [tasks[index]?.name ?? '**Mean**', ...row.map(percent)]),
   );
 }

@@ -27,8 +27,7 @@ Head::Head(const format::ModelSpec& spec, std::span<const Block> blocks)
       basis_(spec.basis.get(), blocks),
       neurons_(spec.neurons ? std::optional(NeuronSelectivity(*spec.neurons, inputs())) : std::nullopt),
       linear_(spec.linear.get(), neurons_ ? neurons_->neurons() : inputs()) {
-  check_model(novelty_ != nullptr && basis_.rank() > basis_.scores() &&
-                  all_modest(std::array{novelty_->offset, novelty_->likeness, novelty_->lead}),
+  check_model(novelty_ != nullptr && basis_.rank() > basis_.scores() && is_sound(*novelty_),
               "test for unknown pictures");
   const auto has_a_score = [&](int kind) { return kind < basis_.scores(); };
   check_model(!spec.neurons || std::ranges::all_of(spec.neurons->classes, has_a_score), "NS layer");
@@ -46,7 +45,7 @@ Head::Head(const format::ModelSpec& spec, std::span<const Block> blocks)
 void Head::predict(const Features& features, HeadScratch& scratch, Prediction& prediction) const {
   scratch.projected.resize(basis_.rank());
   basis_.project(std::array{&features}, scratch.projected.data(), scratch.products);
-  prediction.novelty = std::max(Familiarity::of(scratch.projected, basis_.scores()).novelty(*novelty_), 0.0F);
+  prediction.novelty = Familiarity::of(scratch.projected, basis_.scores()).novelty(*novelty_);
 
   std::span<const float> input = std::span(scratch.projected).subspan(first_input(), inputs());
   prediction.neurons.clear();

@@ -6,17 +6,19 @@
 
 namespace midfea {
 
-// What a familiar picture has. Likeness tells an unrelated scene; the lead tells a new thing in the usual scene.
+// What a familiar picture has. Likeness tells an unrelated scene; the other two tell a new thing in the usual scene.
 struct Familiarity {
-  float likeness = 0;  // to the mean training picture
-
-  float lead = 0;  // of the top score over the second
+  float likeness = 0;  // to the training pictures
+  float lead = 0;      // of the top score over the second
+  float height = 0;    // of the top score over their mean
 
   // `projected` starts with the scores and the likeness.
   static Familiarity of(std::span<const float> projected, int scores);
-  float novelty(const format::NoveltySpec& spec) const {
-    return spec.offset - spec.likeness * likeness - spec.lead * lead;
-  }
+  // Above 1 is unknown.
+  float novelty(const format::NoveltySpec& spec) const;
 };
+
+// Whether a description from a file gives a finite novelty.
+bool is_sound(const format::NoveltySpec& spec);
 
 }  // namespace midfea

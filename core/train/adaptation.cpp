@@ -11,9 +11,6 @@ namespace {
 using Eigen::placeholders::all;
 
 constexpr int rounds = 6;
-// The cubic cost of this many examples is a few hundredths of a second.
-constexpr int usual_examples = 400;
-constexpr int most_examples = 1000;
 // What moving a setting by a factor of e must gain, as a share of the loss, times the number of samples.
 constexpr float weight_reluctance = 1;
 constexpr float cost_reluctance = 0.1F;
@@ -22,7 +19,7 @@ constexpr float mirrored_cost = 0.3F;
 
 // How much a held-out example counts. Frames of one burst agree under any settings, so their copies must decide.
 float say_of(const Example& example) {
-  const Jitter jitter = jitter_of_copy(example.copy);
+  const Jitter jitter = example.jitter();
   if (example.placement.part < 0 || jitter == Jitter::mirrored) return 0;
   if (jitter == Jitter::none) return example.placement.independent ? 1 : 0.05F;
   return 0.3F;
@@ -48,17 +45,6 @@ float margin_over_noise(Matrix& predictions, const Matrix& targets, const Vector
   predictions = sharpness * weights.asDiagonal() * (shares - truth);
   predictions -= predictions.cwiseProduct(deviations).sum() / variance * deviations.cwiseProduct(wrong);
   return -weights.dot((shares.cwiseProduct(truth).rowwise().sum().array() + 1e-20F).log().matrix());
-}
-
-int jitter_index(const Example& example) { return static_cast<int>(jitter_of_copy(example.copy)); }
-
-// Whole samples, with no more copies than one of each kind.
-Examples choose_examples(const TrainingSet& set, std::uint64_t seed) {
-  Examples examples = set.examples;
-  std::erase_if(examples, [](const Example& example) { return example.copy >= jitter_kinds; });
-  const int per_sample = 1 + std::ranges::max(examples, {}, &Example::copy).copy;
-  const int wanted = std::max(usual_examples, 4 * per_sample * set.kinds);
-  return pick(examples, even_subset(examples, set.kinds, std::min(wanted, most_examples), seed));
 }
 
 }  // namespace
@@ -107,21 +93,17 @@ HeldOutLoss held_out_loss(Matrix gram, const TrainingSet& set, const Examples& e
   return {loss, times(mixed - times_transposed(duals, pulls), inverse)};
 }
 
-Task<Tuning> adapt(Tuning start, const TrainingSet& set, const SampleSet& samples) {
-  const Examples examples = choose_examples(set, samples.recipe().seed);
+Task<Tuning> adapt(Tuning start, const TrainingSet& set, const Overview& overview) {
+  const Examples& examples = overview.examples;
   // Holding out the only sample of a class says nothing about the settings.
   const float originals = count_samples(examples);
   if (originals < 2 * static_cast<float>(set.kinds)) co_return start;
-  const std::vector<Row> rows = rows_of(examples);
-  Similarities own(samples.blocks());
-  if (samples.similarities() == nullptr) co_await own.cover(rows, true, samples.host());
-  const Similarities& similarities = samples.similarities() != nullptr ? *samples.similarities() : own;
 
   const auto blocks = static_cast<int>(start.block_weights.size());
-  std::vector<Matrix> grams;
+  std::vector<Matrix> grams = overview.grams;
   Vector spreads(blocks);
   for (int b = 0; b < blocks; ++b) {
-    Matrix& gram = grams.emplace_back(similarities.gram(rows, Vector::Unit(blocks, b)));
+    Matrix& gram = grams[b];
     const Vector means = gram.rowwise().mean();
     gram = ((gram.colwise() - means).rowwise() - means.transpose()).array() + means.mean();
     spreads[b] = gram.diagonal().mean() + 1e-4F;
@@ -141,9 +123,9 @@ Task<Tuning> adapt(Tuning start, const TrainingSet& set, const SampleSet& sample
                   start.costs.array() * settings.tail(jitter_kinds).exp()};
     tuning.block_weights /= tuning.block_weights.sum();
     const Vector shares = tuning.block_weights / tuning.block_weights.dot(spreads);
-    Vector ridges(rows.size());
-    for (int i = 0; i < ridges.size(); ++i) ridges[i] = 0.5F / (tuning.costs[jitter_index(examples[i])] * balance[i]);
-    Matrix gram = Matrix::Constant(rows.size(), rows.size(), 0.1F);
+    Vector ridges(examples.size());
+    for (int i = 0; i < ridges.size(); ++i) ridges[i] = 0.5F / (tuning.cost_of(examples[i]) * balance[i]);
+    Matrix gram = Matrix::Constant(examples.size(), examples.size(), 0.1F);
     for (int b = 0; b < blocks; ++b) gram += shares[b] * grams[b];
     gram.diagonal() += ridges;
 
@@ -159,7 +141,7 @@ Task<Tuning> adapt(Tuning start, const TrainingSet& set, const SampleSet& sample
     for (int b = 0; b < blocks; ++b) slopes[b] = shares[b] * held_out.gradient.cwiseProduct(grams[b]).sum();
     slopes.head(blocks) -= slopes.sum() * shares.array() * spreads.array();
     for (int i = 0; i < ridges.size(); ++i)
-      slopes[blocks + jitter_index(examples[i])] -= ridges[i] * held_out.gradient(i, i);
+      slopes[blocks + static_cast<int>(examples[i].jitter())] -= ridges[i] * held_out.gradient(i, i);
     slopes = slopes / loss + 2 * stiffness * settings;
     steps = (slopes * last_slopes < 0).select(steps / 2, steps);
     settings -= steps * slopes.sign();

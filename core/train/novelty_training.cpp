@@ -1,83 +1,112 @@
 #include "core/train/novelty_training.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/heads/novelty.hpp"
 
 namespace midfea {
 namespace {
 
+constexpr float likeness_ridge = 0.2F;
+
+// The rest of these are for signs that are scaled to 1 for a typical held-out picture.
+constexpr float lead_share = 0.2F;
 // The threshold leaves this share of held-out pictures below it.
 constexpr float flagged_share = 0.03F;
+// It is capped, since pictures from one sitting are more alike than those to come. Measured from the strangers, every
+// photo has a fair likeness.
+constexpr float ceiling_from_zero = 0.68F, ceiling_from_strangers = 0.755F;
+// So steep that strangeness passes doubt only near the threshold: doubt is the better judge of the usual scene.
+constexpr float steepness = 30;
+constexpr Familiarity trust_weights{.likeness = 1.4F, .lead = 0.8F, .height = 0.8F};
 
-// A typical held-out picture has a familiarity of 1.
-struct NoveltyScale {
-  float lead_share;  // of that, and the rest is likeness
-  float ceiling;     // of the threshold, since pictures from one sitting are more alike than those to come
-};
-constexpr NoveltyScale from_zero{0.34F, 0.56F};
-// Measured from the strangers, every photo has a fair likeness.
-constexpr NoveltyScale from_strangers{0.38F, 0.62F};
+// One-class ridge regression: the shortest direction along which every training picture lies at 1 from the origin.
+// The mean picture would favour whichever pictures are most like the rest. There is one without each fold, then of all.
+Matrix likeness_directions(const LinearTask& task, const Overview& overview, const Vector& origin,
+                           const Vector& weights) {
+  const std::vector<Row> rows = rows_of(overview.examples);
+  format::BasisSpec towards_origin{.scores = 1};
+  task.space.quantise_from(origin, origin, weights, towards_origin);
+  // Each is origin · (row - origin), and the bias is minus the origin's squared length.
+  const Vector offsets = project_rows(towards_origin, task.space.blocks(), rows, task.host).transpose();
+  const Matrix gram =
+      ((overview.gram(weights).colwise() - offsets).rowwise() - offsets.transpose()).array() + towards_origin.biases[0];
 
-// The mean picture without each fold in turn, and then of all. Every class counts the same.
-Matrix fold_means(const LinearTask& task) {
-  const Examples& examples = task.set.examples;
-  Matrix shares = task.set.balance(examples).replicate(1, fold_count + 1);
-  for (int i = 0; i < examples.size(); ++i) {
-    if (const int fold = examples[i].placement.fold(); fold >= 0) shares(i, fold) = 0;
-  }
-  shares.array().rowwise() /= shares.colwise().sum().array() + 1e-9F;
-  FeatureSpace::Directions means = task.space.no_directions(fold_count + 1);
-  task.space.add(means, rows_of(examples), shares);
-  return std::move(means.sums);
+  Matrix shares = Matrix::Zero(rows.size(), fold_count + 1);
+  task.host.parallel_for(shares.cols(), [&](std::size_t fold) {
+    std::vector<int> kept;
+    for (int i = 0; i < rows.size(); ++i) {
+      const Example& example = overview.examples[i];
+      if (example.placement.fold() != static_cast<int>(fold) && example.jitter() != Jitter::mirrored) kept.push_back(i);
+    }
+    shares(kept, fold) = solve_ridge(gram(kept, kept), likeness_ridge, Vector::Ones(kept.size()));
+  });
+  FeatureSpace::Directions directions = task.space.no_directions(fold_count + 1);
+  task.space.add(directions, rows, shares);
+  return directions.sums - times_transposed(origin, directions.totals);
 }
 
-format::NoveltySpec scale_novelty(const std::vector<Familiarity>& seen, NoveltyScale scale) {
-  const auto count = static_cast<float>(seen.size());
-  Familiarity typical;
-  for (const Familiarity& one : seen)
-    typical = {typical.likeness + one.likeness / count, typical.lead + one.lead / count};
-  format::NoveltySpec spec{.likeness = (1 - scale.lead_share) / std::max(typical.likeness, 1e-3F),
-                           .lead = scale.lead_share / std::max(typical.lead, 0.05F)};
-  std::vector<float> familiarities;
-  familiarities.reserve(seen.size());
-  for (const Familiarity& one : seen) familiarities.push_back(-one.novelty(spec));
-  const auto low = familiarities.begin() + static_cast<int>(flagged_share * count);
-  std::ranges::nth_element(familiarities, low);
-  spec.offset = 1 + std::min(*low, scale.ceiling);
-  return spec;
-}
-
-}  // namespace
-
-format::NoveltySpec train_novelty(const LinearTask& task, const Discriminants& discriminants,
-                                  std::span<const Row> strangers, format::BasisSpec& basis) {
-  FeatureSpace::Directions origin = task.space.no_directions(1);
-  task.space.add(origin, strangers, Vector::Constant(strangers.size(), 1 / std::max<float>(strangers.size(), 1)));
-  const Matrix means = fold_means(task).colwise() - origin.sums.col(0);
-  // Whatever suits the classifier, every block has a say in what a scene is like.
-  const auto blocks = static_cast<int>(task.space.blocks().size());
-  const Vector weights = Vector::Constant(blocks, 1.0F / static_cast<float>(blocks));
-  task.space.quantise_from(means.rightCols(1), origin.sums, weights, basis);
-
-  format::BasisSpec by_fold{.scores = 1};
-  task.space.quantise_from(means, origin.sums, weights, by_fold);
+// `by_fold` has a row for each of likeness_directions().
+std::vector<Familiarity> held_out_familiarities(const LinearTask& task, const Discriminants& discriminants,
+                                                const format::BasisSpec& by_fold) {
   const Examples& examples = discriminants.held_out;
   const Matrix likenesses = project_rows(by_fold, task.space.blocks(), rows_of(examples), task.host);
   std::vector<Familiarity> seen;
   std::vector<float> projected(task.set.kinds + 1);
   for (int i = 0; i < examples.size(); ++i) {
-    const Jitter jitter = jitter_of_copy(examples[i].copy);
-    if (jitter != Jitter::none && jitter != Jitter::moved) continue;
+    if (examples[i].jitter() != Jitter::none && examples[i].jitter() != Jitter::moved) continue;
     const int fold = examples[i].placement.fold();
     std::ranges::copy(discriminants.scores.col(i), projected.begin());
     projected.back() = likenesses(fold < 0 ? fold_count : fold, i);
     seen.push_back(Familiarity::of(projected, task.set.kinds));
   }
-  NoveltyScale scale = strangers.empty() ? from_zero : from_strangers;
-  if (task.set.is_regression()) scale.lead_share = 0;
-  return scale_novelty(seen, scale);
+  return seen;
+}
+
+// A regressor's scores are no classes, so only its likeness counts.
+format::NoveltySpec scale_novelty(const std::vector<Familiarity>& seen, float ceiling, bool has_classes) {
+  const auto per_typical = [&](float Familiarity::* sign, float least) {
+    float sum = 0;
+    for (const Familiarity& one : seen) sum += one.*sign;
+    return 1 / std::max(sum / static_cast<float>(seen.size()), least);
+  };
+  const Familiarity unit{per_typical(&Familiarity::likeness, 0.01F),
+                         has_classes ? per_typical(&Familiarity::lead, 0.05F) : 0,
+                         has_classes ? per_typical(&Familiarity::height, 0.05F) : 0};
+  const float likeness = (has_classes ? 1 - lead_share : 1) * unit.likeness, lead = lead_share * unit.lead;
+
+  std::vector<float> levels;
+  levels.reserve(seen.size());
+  for (const Familiarity& one : seen) levels.push_back(likeness * one.likeness + lead * one.lead);
+  const auto low = levels.begin() + static_cast<int>(flagged_share * static_cast<float>(levels.size()));
+  std::ranges::nth_element(levels, low);
+
+  format::NoveltySpec spec;
+  spec.offset = 1 + steepness * std::min(*low, ceiling);
+  spec.likeness = steepness * likeness;
+  spec.lead = steepness * lead;
+  spec.doubt = std::make_unique<format::DoubtSpec>(format::DoubtSpec{.likeness = trust_weights.likeness * unit.likeness,
+                                                                     .lead = trust_weights.lead * unit.lead,
+                                                                     .height = trust_weights.height * unit.height});
+  return spec;
+}
+
+}  // namespace
+
+format::NoveltySpec train_novelty(const LinearTask& task, const Discriminants& discriminants, const Overview& overview,
+                                  std::span<const Row> strangers, format::BasisSpec& basis) {
+  FeatureSpace::Directions origin = task.space.no_directions(1);
+  task.space.add(origin, strangers, Vector::Constant(strangers.size(), 1 / std::max<float>(strangers.size(), 1)));
+  // Whatever suits the classifier, every block has a say in what a scene is like.
+  const auto blocks = static_cast<int>(task.space.blocks().size());
+  const Vector weights = Vector::Constant(blocks, 1.0F / static_cast<float>(blocks));
+  const Matrix directions = likeness_directions(task, overview, origin.sums, weights);
+  task.space.quantise_from(directions.rightCols(1), origin.sums, weights, basis);
+
+  format::BasisSpec by_fold{.scores = 1};
+  task.space.quantise_from(directions, origin.sums, weights, by_fold);
+  return scale_novelty(held_out_familiarities(task, discriminants, by_fold),
+                       strangers.empty() ? ceiling_from_zero : ceiling_from_strangers, !task.set.is_regression());
 }
 
 }  // namespace midfea

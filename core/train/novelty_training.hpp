@@ -1,12 +1,13 @@
 #pragma once
 
 #include "core/train/linear_svm.hpp"
+#include "core/train/overview.hpp"
 
 namespace midfea {
 
 // Appends the likeness to the basis, and sets the scale and threshold of novelty from the held-out examples.
 // Likeness is measured from the mean of the strangers, or from zero if there are none.
-format::NoveltySpec train_novelty(const LinearTask& task, const Discriminants& discriminants,
+format::NoveltySpec train_novelty(const LinearTask& task, const Discriminants& discriminants, const Overview& overview,
                                   std::span<const Row> strangers, format::BasisSpec& basis);
 
 }  // namespace midfea

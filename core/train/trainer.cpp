@@ -23,8 +23,7 @@ Loss loss_for(const TrainingSet& set, const Recipe& recipe) {
 
 Vector costs_of(const TrainingSet& set, const Tuning& tuning) {
   Vector costs = set.balance(set.examples);
-  for (int i = 0; i < costs.size(); ++i)
-    costs[i] *= tuning.costs[static_cast<int>(jitter_of_copy(set.examples[i].copy))];
+  for (int i = 0; i < costs.size(); ++i) costs[i] *= tuning.cost_of(set.examples[i]);
   return costs;
 }
 
@@ -60,11 +59,11 @@ Task<Trained> Trainer::train(TrainingRequest request) {
   co_await samples_->prepare(true);
   TrainingSet set = make_training_set(*samples_, request);
 
+  const Overview overview = co_await make_overview(set, *samples_);
   Tuning tuning = initial_tuning(recipe(), samples_->blocks());
-  if (recipe().adapt) tuning = co_await adapt(tuning, set, *samples_);
+  if (recipe().adapt) tuning = co_await adapt(tuning, set, overview);
   if (tuning.costs[static_cast<int>(Jitter::mirrored)] < negligible_cost) {
-    std::erase_if(set.examples,
-                  [](const Example& example) { return jitter_of_copy(example.copy) == Jitter::mirrored; });
+    std::erase_if(set.examples, [](const Example& example) { return example.jitter() == Jitter::mirrored; });
   }
 
   const std::vector<Row> rows = rows_of(set.examples);
@@ -81,8 +80,8 @@ Task<Trained> Trainer::train(TrainingRequest request) {
   model.block_weights.assign(space.weights().begin(), space.weights().end());
   model.basis = std::make_unique<format::BasisSpec>(format::BasisSpec{.scores = static_cast<std::uint32_t>(set.kinds)});
   space.quantise(discriminants.directions, *model.basis);
-  model.novelty =
-      std::make_unique<format::NoveltySpec>(train_novelty(task, discriminants, samples_->strangers(), *model.basis));
+  model.novelty = std::make_unique<format::NoveltySpec>(
+      train_novelty(task, discriminants, overview, samples_->strangers(), *model.basis));
   if (set.is_regression()) {
     model.head.Set(format::RegressorSpec(set.regressor));
   } else {

@@ -30,6 +30,7 @@ TEST_CASE("models of format 1 open and give the answers that they gave when they
   const Prediction classified = predict("format-1-default");
   CHECK(std::abs(classified.scores[1] - 0.96753) < 1e-4);
   CHECK(std::abs(classified.novelty - 0.58408) < 1e-4);
+  CHECK(std::abs(predict("format-1-doubt").novelty - 0.30582) < 1e-4);
   CHECK(std::abs(predict("format-1-paper-regressor").value - 19.7468) < 1e-3);
   CHECK(std::abs(predict("format-1-convnet").scores[1] - 0.67202) < 1e-4);
 }
@@ -68,6 +69,7 @@ TEST_CASE("a model with a right checksum but inconsistent parts is refused") {
       [](Spec& spec) { spec.basis->values.pop_back(); },
       [](Spec& spec) { spec.basis->steps[0] = NAN; },
       [](Spec& spec) { spec.linear.reset(); },
+      [](Spec& spec) { spec.novelty->doubt = std::make_unique<format::DoubtSpec>(format::DoubtSpec{.lead = NAN}); },
       [](Spec& spec) { spec.neurons->classes[0] = 3; },
       [](Spec& spec) { spec.framing->width = 4; },
       [](Spec& spec) { spec.head.AsClassifier()->labels.pop_back(); },
