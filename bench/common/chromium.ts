@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { Browser, Page } from 'playwright-core';
 import { build } from 'vite';
 import { launchChromium, type LaunchOptions } from '../../tests/support/browser.ts';
-import { serve, type Server } from '../../tests/support/server.ts';
+import { serve, type Server, type Site } from '../../tests/support/server.ts';
 import { scratch } from './paths.ts';
 
 export type WasmBuild = 'relaxed' | 'simd';
@@ -25,7 +25,7 @@ export interface Tab<Module> {
 const bundled = new Set<string>();
 
 /** Gives the bundle's address. */
-async function bundle(module: URL): Promise<string> {
+export async function bundle(module: URL): Promise<string> {
   const input = fileURLToPath(module);
   const name = basename(input, '.ts');
   if (!bundled.has(input)) {
@@ -50,7 +50,7 @@ export class Chromium {
     readonly browser: Browser,
     readonly server: Server,
     /** Addresses and their contents, for pages to fetch. */
-    readonly files: Record<string, string | Uint8Array>,
+    readonly files: NonNullable<Site['files']>,
   ) {}
 
   static async run<T>(work: (chromium: Chromium) => Promise<T>, options?: LaunchOptions): Promise<T> {

@@ -8,7 +8,7 @@ import { scratch } from '../common/paths.ts';
 import { listFile, splitPerClass } from '../common/pictures.ts';
 import { count, duration, size, table, times } from '../common/results-page.ts';
 import { race } from '../common/rounds.ts';
-import { generatedFiles, tenClassModel } from './fixtures.ts';
+import { CAMERA, generatedFiles, photoFile, tenClassModel } from './fixtures.ts';
 import { residentBytes } from './memory.ts';
 
 /** Runs the CLI, on the listed cores alone if there are any. */
@@ -26,19 +26,17 @@ export async function measureCli(args: string[], cores?: string): Promise<{ ms: 
 }
 
 export async function batchTable(): Promise<string> {
-  const paths = allTasks().flatMap(({ test }) => test.slice(0, 250).map(({ path }) => path));
-  const args = ['predict', await tenClassModel(), ...paths];
-  const on = (cores: string) => async () => (await measureCli(args, cores)).ms;
-  const results = await race({ 'One core': on('0'), 'Two cores': on('0,1') }, { rounds: 3, warmUp: 0 });
-  return table(
-    [`\`midfea predict\`, ${count(paths.length)} JPEG files`, 'Time', 'Files a second', 'Speed'],
-    Object.entries(results).map(([name, ms]) => [
-      name,
-      duration(ms),
-      count((1000 * paths.length) / ms),
-      times(results['One core'] / ms),
-    ]),
-  );
+  const batches = {
+    "the eight tasks' small pictures": allTasks().flatMap(({ test }) => test.slice(0, 250).map(({ path }) => path)),
+    '640×480 JPEG': Array<string>(1000).fill(await photoFile(CAMERA, 'jpg')),
+  };
+  const model = await tenClassModel();
+  const rows = await inTurn(Object.entries(batches), async ([name, paths]) => {
+    const on = (cores: string) => async () => (await measureCli(['predict', model, ...paths], cores)).ms;
+    const { one, two } = await race({ one: on('0'), two: on('0,1') }, { rounds: 9, warmUp: 1 });
+    return [name, count(paths.length), duration(one), duration(two), times(one / two)];
+  });
+  return table(['`midfea predict`', 'Files', 'One core', 'Two cores', 'Speed'], rows);
 }
 
 export async function scaleTable(): Promise<string> {

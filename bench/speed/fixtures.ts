@@ -29,6 +29,12 @@ export function photo({ width, height }: Size, index = 0): Sharp {
     .composite([{ input: { create: { width, height, channels: 3, background: 'grey', noise } }, blend: 'overlay' }]);
 }
 
+export async function photoFile(size: Size, extension: string): Promise<string> {
+  const path = scratch(`photo.${extension}`);
+  await photo(size).removeAlpha().toFile(path);
+  return path;
+}
+
 export async function publishPhoto(chromium: Chromium, size: Size): Promise<string> {
   return chromium.publish(`${size.width}.jpg`, await photo(size).jpeg({ quality: 90 }).toBuffer());
 }

@@ -4,9 +4,10 @@ import type * as Train from './pages/midfea-train.ts';
 import type * as Onnxruntime from './pages/onnxruntime.ts';
 import type * as TeachableMachine from './pages/teachable-machine.ts';
 
+export const pageModule = (name: string) => new URL(`pages/${name}.ts`, import.meta.url);
+
 function opener<Module>(name: string) {
-  return (chromium: Chromium, wasm?: WasmBuild) =>
-    chromium.open<Module>(new URL(`pages/${name}.ts`, import.meta.url), wasm);
+  return (chromium: Chromium, wasm?: WasmBuild) => chromium.open<Module>(pageModule(name), wasm);
 }
 
 export const openPredicting = opener<typeof Predict>('midfea-predict');

@@ -9,7 +9,16 @@ import { listFile, type Picture } from '../common/pictures.ts';
 import { count, duration, size, table } from '../common/results-page.ts';
 import { millisecondsPerCall, race } from '../common/rounds.ts';
 import { measureCli } from './command-line.ts';
-import { CAMERA, generatedFiles, photo, publishModel, publishPhoto, type Size, tenClassModel } from './fixtures.ts';
+import {
+  CAMERA,
+  generatedFiles,
+  photo,
+  photoFile,
+  publishModel,
+  publishPhoto,
+  type Size,
+  tenClassModel,
+} from './fixtures.ts';
 import { timeModel, timeProject } from './operations.ts';
 import { openTraining, readyToPredict } from './tabs.ts';
 
@@ -38,12 +47,6 @@ async function timeCliPrediction(model: string, file: string, files: number) {
     (await measureCli(['predict', model, ...Array<string>(length).fill(file)], '0')).ms;
   const { one, many } = await race({ one: on(1), many: on(1 + files) }, { rounds: 3, warmUp: 0 });
   return { one, further: (many - one) / files };
-}
-
-async function photoFile(size: Size, extension: string): Promise<string> {
-  const path = scratch(`photo.${extension}`);
-  await photo(size).removeAlpha().toFile(path);
-  return path;
 }
 
 export async function modelsTable(): Promise<string> {

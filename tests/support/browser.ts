@@ -8,6 +8,12 @@ export function findProgram(...names: string[]): string | undefined {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 }
 
+export function chromiumPath(): string {
+  const path = findProgram('chromium', 'chromium-browser', 'google-chrome');
+  if (!path) throw new Error('Chromium is not on PATH. scripts/browsers.sh installs it.');
+  return path;
+}
+
 export interface LaunchOptions {
   /** A Y4M file that plays, in a loop, as a camera that needs no permission. */
   camera?: string;
@@ -15,8 +21,6 @@ export interface LaunchOptions {
 }
 
 export function launchChromium({ camera, args = [] }: LaunchOptions = {}): Promise<Browser> {
-  const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
-  if (!executablePath) throw new Error('Chromium is not on PATH. scripts/browsers.sh installs it.');
   const cameraArgs = camera
     ? [
         '--use-fake-device-for-media-stream',
@@ -24,5 +28,5 @@ export function launchChromium({ camera, args = [] }: LaunchOptions = {}): Promi
         `--use-file-for-fake-video-capture=${camera}`,
       ]
     : [];
-  return chromium.launch({ executablePath, args: [...cameraArgs, ...args] });
+  return chromium.launch({ executablePath: chromiumPath(), args: [...cameraArgs, ...args] });
 }

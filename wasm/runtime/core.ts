@@ -53,12 +53,13 @@ export async function compile(address: string | URL): Promise<WebAssembly.Module
 
 type Glue<Module> = (options: object) => Promise<Module>;
 
-export async function instantiate<Module>(glue: Glue<Module>, address: string | URL): Promise<Module> {
-  const binary = await compile(address);
+export function instantiate<Module>(glue: Glue<Module>, address: string | URL): Promise<Module> {
+  const compiled = compile(address);
   return new Promise((resolve, reject) => {
     const instantiateWasm = (imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) =>
-      void WebAssembly.instantiate(binary, imports).then(done, reject);
-    glue({ instantiateWasm }).then(resolve, reject);
+      void compiled.then((binary) => WebAssembly.instantiate(binary, imports)).then(done, reject);
+    // The glue sets itself up during the download, once the caller's other requests have gone out too.
+    Promise.resolve({ instantiateWasm }).then(glue).then(resolve, reject);
   });
 }
 

@@ -40,15 +40,3 @@ export async function timeCamera(predict: (video: HTMLVideoElement) => Promise<u
   video.pause();
   return total / frames;
 }
-
-/** The canvas that a page holds before its script is asked for. */
-export function waitingCanvas(): HTMLCanvasElement {
-  const canvas = document.querySelector('canvas');
-  if (!canvas) throw new Error('The page has no canvas.');
-  return canvas;
-}
-
-export function millisecondsSinceScriptRequest(): number {
-  const script = performance.getEntriesByType('resource').find(({ name }) => name.endsWith('/main.js'));
-  return performance.now() - (script?.startTime ?? NaN);
-}

@@ -1,14 +1,13 @@
 import { loadModel, type Model, type Source } from 'midfea';
 import { millisecondsPerCall } from '../../common/rounds.ts';
-import { drawPhoto, fetchBlob, millisecondsSinceScriptRequest, pixelsOf, timeCamera, waitingCanvas } from './frames.ts';
+import { drawPhoto, fetchBlob, pixelsOf, timeCamera } from './frames.ts';
 
 let model: Model;
 let frame: CanvasRenderingContext2D;
 let pixels: ImageData;
 
-export async function firstPrediction(modelUrl: string): Promise<number> {
-  await (await loadModel(modelUrl)).predict(waitingCanvas());
-  return millisecondsSinceScriptRequest();
+export async function firstPrediction(canvas: HTMLCanvasElement, modelUrl: string): Promise<void> {
+  await (await loadModel(modelUrl)).predict(canvas);
 }
 
 export async function prepare(modelUrl: string, photoUrl: string): Promise<void> {

@@ -2,7 +2,7 @@
 import { env, InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { millisecondsPerCall } from '../../common/rounds.ts';
 import { PEER_SIDE, peerInput } from '../../peer/input.ts';
-import { drawPhoto, millisecondsSinceScriptRequest, pixelsOf, timeCamera, waitingCanvas } from './frames.ts';
+import { drawPhoto, pixelsOf, timeCamera } from './frames.ts';
 
 let session: InferenceSession;
 let frame: CanvasRenderingContext2D;
@@ -24,10 +24,9 @@ function inputOf(source: CanvasImageSource, width: number, height: number): Tens
 const run = (input: Tensor) => session.run({ input }, ['probs']);
 const canvasInput = (canvas: HTMLCanvasElement) => inputOf(canvas, canvas.width, canvas.height);
 
-export async function firstPrediction(): Promise<number> {
+export async function firstPrediction(canvas: HTMLCanvasElement): Promise<void> {
   await load();
-  await run(canvasInput(waitingCanvas()));
-  return millisecondsSinceScriptRequest();
+  await run(canvasInput(canvas));
 }
 
 export async function prepare(photoUrl: string): Promise<void> {

@@ -6,7 +6,7 @@ import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
 import simd from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url';
 import { millisecondsPerCall } from '../../common/rounds.ts';
 import { PEER_TRAINING } from '../../peer/defaults.ts';
-import { drawPhoto, millisecondsSinceScriptRequest, timeCamera, waitingCanvas } from './frames.ts';
+import { drawPhoto, timeCamera } from './frames.ts';
 import { type Lesson, type LessonTimes, timeLesson } from './lesson.ts';
 
 let model: CustomMobileNet;
@@ -22,10 +22,9 @@ async function start(backend: string): Promise<void> {
   model = await load('/files/peer/model.json', '/files/peer/metadata.json');
 }
 
-export async function firstPrediction(backend = 'wasm'): Promise<number> {
-  await start(backend);
-  await model.predict(waitingCanvas());
-  return millisecondsSinceScriptRequest();
+export async function firstPrediction(canvas: HTMLCanvasElement): Promise<void> {
+  await start('wasm');
+  await model.predict(canvas);
 }
 
 export async function prepare(photoUrl: string, backend = 'wasm'): Promise<void> {
