@@ -105,20 +105,20 @@ export class LoadedModel implements Public.Model {
   }
 
   /** Nothing is awaited between staging the input and using it, so calls may overlap. */
-  async #run<Result>(source: Public.Source, use: (model: CoreModel, picture: Picture) => Result): Promise<Result> {
-    const stageAndUse = (picture: Picture) => {
-      const model = this.#model.get();
-      stagePicture(this.#core, picture);
-      return use(model, picture);
-    };
-    this.#model.get();
-    if (!this.#embedding) return withPicture(source, stageAndUse);
+  #run<Result>(source: Public.Source, use: (model: CoreModel, picture: Picture) => Result): Promise<Result> {
+    return this.#model.lend(async (model) => {
+      const stageAndUse = (picture: Picture) => {
+        stagePicture(this.#core, picture);
+        return use(model, picture);
+      };
+      if (!this.#embedding) return withPicture(source, stageAndUse);
 
-    // Two copies, because the embedding is free to change or transfer its own.
-    const copy = (read: Picture) =>
-      [fromPixels(copyAsRgba(read), read.sourceWidth, read.sourceHeight), copyAsRgba(read)] as const;
-    const [picture, pixels] = await withPicture(source, copy, true);
-    this.#checked(this.#core.stageEmbedding(await runEmbedding(this.#embedding, pixels)));
-    return stageAndUse(picture);
+      // Two copies, because the embedding is free to change or transfer its own.
+      const copy = (read: Picture) =>
+        [fromPixels(copyAsRgba(read), read.sourceWidth, read.sourceHeight), copyAsRgba(read)] as const;
+      const [picture, pixels] = await withPicture(source, copy, true);
+      this.#checked(this.#core.stageEmbedding(await runEmbedding(this.#embedding, pixels)));
+      return stageAndUse(picture);
+    });
   }
 }

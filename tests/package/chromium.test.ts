@@ -81,6 +81,10 @@ describe('sources', () => {
     expect(await inPage.transparencyDifference()).toBeLessThan(1);
   });
 
+  test('a canvas may be drawn on, and the model disposed, straight after the call', async () => {
+    expectSameAnswers(await inPage.answersWithoutWaiting(), reference.answers);
+  });
+
   test('each bad source has its code, and harms no later one', async () => {
     const foreign = await serve({ files: { '/disc.png': encodePng(drawShape('disc', 0)) } });
     expect(await inPage.refusals(`${foreign.url}/disc.png`)).toEqual({

@@ -155,8 +155,10 @@ describe('loadModel', () => {
 describe('memory', () => {
   test('a disposed model refuses work, and leaves others alone', async () => {
     const disposed = await loadModel(reference.bytes);
+    const begun = disposed.predict(disc);
     disposed[Symbol.dispose]();
     disposed.dispose();
+    expect((await begun).label).toBe('disc');
     await expect(disposed.predict(disc)).rejects.toMatchObject({ code: 'DISPOSED' });
     expect((await model.predict(disc)).label).toBe('disc');
   });

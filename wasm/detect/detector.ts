@@ -38,13 +38,13 @@ class LoadedDetector implements Detector {
   async detect(source: Source, options: DetectOptions = {}): Promise<Box[]> {
     const threshold = numberOr('threshold', options.threshold, this.#core.defaultThreshold());
     const minHeight = numberOr('minHeight', options.minHeight, this.minHeight);
-    this.#detector.get();
-    return withPicture(source, (picture) => {
-      const detector = this.#detector.get();
-      stagePicture(this.#core, picture);
-      const found = detector.detect(threshold, minHeight, picture.sourceWidth, picture.sourceHeight);
-      return checked(this.#core, found).map(({ box, score }) => ({ ...box, score }));
-    });
+    return this.#detector.lend((detector) =>
+      withPicture(source, (picture) => {
+        stagePicture(this.#core, picture);
+        const found = detector.detect(threshold, minHeight, picture.sourceWidth, picture.sourceHeight);
+        return checked(this.#core, found).map(({ box, score }) => ({ ...box, score }));
+      }),
+    );
   }
 
   async *watch(video: HTMLVideoElement, options: DetectorWatchOptions = {}) {

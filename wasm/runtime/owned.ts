@@ -22,6 +22,7 @@ export class Owned<Resource extends Deletable> {
   readonly #resource: Resource;
   readonly #noun: string;
   readonly #lifetime = new AbortController();
+  #borrowers = 0;
   /** Aborted by `dispose`. */
   readonly signal = this.#lifetime.signal;
 
@@ -36,9 +37,20 @@ export class Owned<Resource extends Deletable> {
     return this.#resource;
   }
 
+  /** Lets a call that began before `dispose` finish. */
+  async lend<Result>(use: (resource: Resource) => Promise<Result>): Promise<Result> {
+    const resource = this.get();
+    this.#borrowers++;
+    try {
+      return await use(resource);
+    } finally {
+      if (--this.#borrowers === 0 && this.signal.aborted) resource.delete();
+    }
+  }
+
   dispose(): void {
     if (!forgotten.unregister(this)) return;
     this.#lifetime.abort();
-    this.#resource.delete();
+    if (this.#borrowers === 0) this.#resource.delete();
   }
 }

@@ -1,5 +1,6 @@
 import { MidfeaError } from '../errors.js';
-import { checkPictureSize, fromPixels, type Picture } from './picture.js';
+import { checkPictureSize, fromPixels, type Reader } from './picture.js';
+import { isCopyingPlanes, reportsRotation, withPlanes } from './video-frame.js';
 
 // Photos and 4K frames are halved until they are this small: reading them whole would hold up the page, and passes the
 // canvas limit of iOS.
@@ -20,9 +21,7 @@ function explainFailure(cause: unknown): MidfeaError {
   );
 }
 
-/** Reads anything that a browser can draw, as RGBA. */
-export function readThroughCanvas(source: CanvasImageSource, sourceWidth: number, sourceHeight: number): Picture {
-  checkPictureSize(sourceWidth, sourceHeight);
+function snapshot(source: CanvasImageSource, sourceWidth: number, sourceHeight: number, packed: boolean) {
   let [width, height] = [sourceWidth, sourceHeight];
   while (width * height > comfortablePixels && Math.min(width, height) >= smallestHalvedSide) {
     [width, height] = [Math.round(width / 2), Math.round(height / 2)];
@@ -31,17 +30,34 @@ export function readThroughCanvas(source: CanvasImageSource, sourceWidth: number
     context ??= new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
     const { canvas } = context;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    context.globalCompositeOperation = 'copy';
+    // Over white, as the core would lay it, so that it does not matter whether a frame's alpha is premultiplied.
+    context.fillStyle = 'white';
+    context[packed ? 'clearRect' : 'fillRect'](0, 0, width, height);
     context.imageSmoothingQuality = sourceWidth > 2 * width ? 'medium' : 'low';
     context.drawImage(source, 0, 0, width, height);
-    return fromPixels(context.getImageData(0, 0, width, height), sourceWidth, sourceHeight);
+    // A frame is read many times faster, but later: a loop of calls that nothing awaits would pile them up.
+    if (packed || !reportsRotation() || isCopyingPlanes()) return context.getImageData(0, 0, width, height);
+    return new VideoFrame(canvas, { timestamp: 0 });
   } catch (cause) {
     context = undefined; // A tainted canvas stays tainted.
     throw explainFailure(cause);
   }
 }
 
-export async function decodeInBrowser(file: Blob): Promise<Picture> {
+/** Reads anything that a browser can draw. */
+export function readThroughCanvas<Result>(
+  source: CanvasImageSource,
+  sourceWidth: number,
+  sourceHeight: number,
+  { use, packed }: Reader<Result>,
+): Result | Promise<Result> {
+  checkPictureSize(sourceWidth, sourceHeight);
+  const drawn = snapshot(source, sourceWidth, sourceHeight, packed);
+  if ('data' in drawn) return use(fromPixels(drawn, sourceWidth, sourceHeight));
+  return withPlanes(drawn, (picture) => use({ ...picture, sourceWidth, sourceHeight }));
+}
+
+export async function decodeInBrowser<Result>(file: Blob, reader: Reader<Result>): Promise<Result> {
   if (typeof createImageBitmap === 'undefined') {
     throw new MidfeaError('BAD_IMAGE', 'Only a browser decodes picture files. Pass { data, width, height } here.');
   }
@@ -50,7 +66,7 @@ export async function decodeInBrowser(file: Blob): Promise<Picture> {
     throw new MidfeaError('BAD_IMAGE', `The picture could not be decoded. ${advice}`, { cause });
   });
   try {
-    return readThroughCanvas(bitmap, bitmap.width, bitmap.height);
+    return await readThroughCanvas(bitmap, bitmap.width, bitmap.height, reader);
   } finally {
     bitmap.close();
   }

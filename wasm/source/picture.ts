@@ -16,6 +16,14 @@ export interface Picture extends Pixels {
   sourceHeight: number;
 }
 
+/** What a source is read for. */
+export interface Reader<Result> {
+  /** It must not keep the bytes, unless they are packed. */
+  use: (picture: Picture) => Result;
+  /** Asks for grey, RGB or RGBA with its transparency, in place of whatever is fastest to read. */
+  packed: boolean;
+}
+
 export function checkPictureSize(width: number, height: number): void {
   if (!Number.isInteger(width) || !Number.isInteger(height) || width < 1 || height < 1) {
     throw new MidfeaError(

@@ -2,7 +2,7 @@ import { MidfeaError } from '../errors.js';
 import { kindOf } from '../runtime/files.js';
 import type { Pixels, Source } from '../types.js';
 import { decodeInBrowser, readThroughCanvas } from './canvas.js';
-import { fromPixels, type Picture } from './picture.js';
+import { fromPixels, type Picture, type Reader } from './picture.js';
 import { hasPlainPlanes, reportsRotation, withPlanes } from './video-frame.js';
 
 export function hasFrame(video: HTMLVideoElement): boolean {
@@ -22,7 +22,7 @@ function currentFrame(video: HTMLVideoElement): VideoFrame | undefined {
   }
 }
 
-async function readImage(image: HTMLImageElement): Promise<Picture> {
+async function readImage<Result>(image: HTMLImageElement, reader: Reader<Result>): Promise<Result> {
   while (!image.complete) {
     // A lazy image outside the viewport would never load, and decode() waits for ever in a hidden tab.
     image.loading = 'eager';
@@ -36,19 +36,16 @@ async function readImage(image: HTMLImageElement): Promise<Picture> {
     const cause = image.currentSrc || image.src ? 'did not load. Check its address, format and CORS' : 'has no src';
     throw new MidfeaError('BAD_IMAGE', `The image ${cause}.`);
   }
-  return readThroughCanvas(image, image.naturalWidth, image.naturalHeight);
+  return readThroughCanvas(image, image.naturalWidth, image.naturalHeight, reader);
 }
 
-/**
- * Reads a source as it is at this call, or as soon as it has loaded, and passes it to `use`, which must not keep the
- * bytes. With `packed`, they are grey, RGB or RGBA, and never a video's own planes.
- */
+/** Reads a source as it is at this call, or as soon as it has loaded, and passes it to `use`. */
 export async function withPicture<Result>(
   source: Source,
   use: (picture: Picture) => Result,
   packed = false,
 ): Promise<Result> {
-  const kind = kindOf(source);
+  const [kind, reader] = [kindOf(source), { use, packed }];
   switch (kind) {
     case 'HTMLVideoElement': {
       const video = source as HTMLVideoElement;
@@ -62,26 +59,26 @@ export async function withPicture<Result>(
       const frame = packed ? undefined : currentFrame(video);
       if (frame && hasPlainPlanes(frame)) return withPlanes(frame, use);
       frame?.close();
-      return use(readThroughCanvas(video, video.videoWidth, video.videoHeight));
+      return readThroughCanvas(video, video.videoWidth, video.videoHeight, reader);
     }
     case 'VideoFrame': {
       const frame = source as VideoFrame;
       if (frame.codedWidth === 0)
         throw new MidfeaError('BAD_IMAGE', 'The VideoFrame is closed. Close it after the call.');
       if (!packed && hasPlainPlanes(frame)) return withPlanes(frame.clone(), use);
-      return use(readThroughCanvas(frame, frame.displayWidth, frame.displayHeight));
+      return readThroughCanvas(frame, frame.displayWidth, frame.displayHeight, reader);
     }
     case 'HTMLCanvasElement':
     case 'OffscreenCanvas':
     case 'ImageBitmap': {
       const drawing = source as ImageBitmap;
-      return use(readThroughCanvas(drawing, drawing.width, drawing.height));
+      return readThroughCanvas(drawing, drawing.width, drawing.height, reader);
     }
     case 'HTMLImageElement':
-      return use(await readImage(source as HTMLImageElement));
+      return readImage(source as HTMLImageElement, reader);
     case 'Blob':
     case 'File':
-      return use(await decodeInBrowser(source as Blob));
+      return decodeInBrowser(source as Blob, reader);
   }
   if ((source as Partial<Pixels> | undefined)?.data) return use(fromPixels(source as Pixels));
   throw new MidfeaError(

@@ -26,6 +26,9 @@ export function hasPlainPlanes(frame: VideoFrame & { rotation?: number; flip?: b
 
 // The copy cannot go straight into the core's memory, which may move or be used by another call before the copy ends.
 let spare: Uint8Array | undefined;
+let copies = 0;
+
+export const isCopyingPlanes = () => copies > 0;
 
 /** Closes the frame. The picture is valid only during `use`. */
 export async function withPlanes<Result>(frame: VideoFrame, use: (picture: Picture) => Result): Promise<Result> {
@@ -33,6 +36,7 @@ export async function withPlanes<Result>(frame: VideoFrame, use: (picture: Pictu
   const size = frame.allocationSize();
   const data = spare?.length === size ? spare : new Uint8Array(size);
   spare = undefined;
+  copies++;
   try {
     await frame.copyTo(data);
     return use({
@@ -48,5 +52,6 @@ export async function withPlanes<Result>(frame: VideoFrame, use: (picture: Pictu
   } finally {
     frame.close();
     spare = data;
+    copies--;
   }
 }

@@ -52,7 +52,9 @@ export class Codecs {
 
   async decode(file: Uint8Array): Promise<Picture> {
     try {
-      if (!isNode && !this.isSample(file)) return await decodeInBrowser(new Blob([file as BlobPart]));
+      if (!isNode && !this.isSample(file)) {
+        return await decodeInBrowser(new Blob([file as BlobPart]), { use: (picture) => picture, packed: true });
+      }
       if (extensionOf(file) === 'jpg') return await this.jpeg.decode(file);
       if (extensionOf(file) === 'png') checkPictureSize(...pngSize(file));
       return fromPixels(decodePng(file));

@@ -1,4 +1,4 @@
-import type { MidfeaError, Source } from 'midfea';
+import { loadModel, type MidfeaError, type Source } from 'midfea';
 import { drawShape, paint, probes, toI420, type Picture } from '../../support/pictures.js';
 import {
   answersBySource,
@@ -101,6 +101,13 @@ export async function transparencyDifference(): Promise<number> {
   const picture = paint(160, 120, (x, y) => [x, 2 * y, 90, (x * 255) / 159]);
   await (await shapesModel()).predict(toOffscreenCanvas(paint(160, 120, () => [0, 0, 0])));
   return framedDifference(picture, toOffscreenCanvas(picture));
+}
+
+/** Draws on one canvas again and again, and disposes of the model, before any answer is awaited. */
+export async function answersWithoutWaiting() {
+  using model = await loadModel('/shapes.midfea');
+  const canvas = document.createElement('canvas');
+  return Promise.all(probes().map((picture) => model.predict(toCanvas(picture, canvas))));
 }
 
 export async function predictFile(address: string) {
