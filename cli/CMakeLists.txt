@@ -19,5 +19,8 @@ file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp detector/*.cpp)
 add_executable(midfea main.cpp ${commands})
 compile_by_folder(midfea)
 target_link_libraries(midfea PRIVATE midfea_cli midfea_train CLI11::CLI11)
+# libvips allocates so much for each picture that the C library's malloc takes an eighth of a batch. Nothing names this
+# replacement, so the linker must be told to keep it.
+target_link_libraries(midfea PRIVATE -Wl,--push-state,--no-as-needed TBB::tbbmalloc_proxy -Wl,--pop-state)
 # Parsing arguments takes no time to run, and much to optimise.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS MIDFEA_VERSION="${PROJECT_VERSION}")
