@@ -5,7 +5,7 @@ import logo from './icon.svg';
 import { pages, type Page } from './pages.js';
 import { Callout } from './ui/callout.js';
 import { Icon } from './ui/icon.js';
-import { Notices, withdrawComplaint } from './ui/notices.js';
+import { clearNotices, Notices } from './ui/notices.js';
 
 const shown = signal<{ page: Page; Content: ComponentType; navigated: boolean }>();
 const addressed = () => pages.find((page) => `#/${page.path}` === location.hash) ?? pages[0];
@@ -18,7 +18,7 @@ async function route(navigated: boolean): Promise<void> {
   const page = addressed();
   const { default: Content } = await page.load().catch(() => ({ default: LoadFailure }));
   if (page !== addressed()) return;
-  withdrawComplaint();
+  clearNotices();
   document.title = `${page.title} · midfea`;
   shown.value = { page, Content, navigated };
 }

@@ -33,10 +33,9 @@ function DetectorPanel({ error }: { error: string | undefined }) {
   const onFiles = (files: NamedFile[]) => void open(files);
   return (
     <section class="panel" aria-labelledby="detector-heading" {...useDropTarget(onFiles)}>
-      <h2 id="detector-heading">Detector</h2>
-      <p class="detector-name">
-        <bdi>{opened.value?.name ?? 'Pedestrians'}</bdi>
-      </p>
+      <h2 id="detector-heading" class="detector-name">
+        Detector: <bdi>{opened.value?.name ?? 'pedestrians'}</bdi>
+      </h2>
       {error && <Callout tone="error">{error}</Callout>}
       <p class="hint">
         {opened.value

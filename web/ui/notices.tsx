@@ -26,6 +26,10 @@ export function withdrawComplaint(): void {
   complaint.value = undefined;
 }
 
+export function clearNotices(): void {
+  news.value = complaint.value = undefined;
+}
+
 function Toast({ slot, lifeMs }: { slot: typeof news; lifeMs?: number }) {
   const notice = slot.value;
   const [held, setHeld] = useState(false);
