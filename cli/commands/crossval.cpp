@@ -86,6 +86,8 @@ void add_spreads(std::vector<Figure>& figures, const std::vector<std::vector<Fig
 
 void crossval(const CrossvalOptions& options) {
   Lesson lesson(options, {.group_column = options.group});
+  // The other two ways follow a protocol of the user's own.
+  if (options.train_per_class == 0 && options.group.empty()) lesson.infer_bursts();
   const Dataset& data = lesson.data();
   std::map<std::string, int> classes;
   for (const std::string& label : data.labels) classes.emplace(label, classes.size());

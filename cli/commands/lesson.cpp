@@ -1,5 +1,6 @@
 #include "cli/commands/lesson.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
@@ -7,8 +8,11 @@
 #include "cli/commands/inference.hpp"
 #include "cli/commands/settings.hpp"
 #include "cli/data/embedding.hpp"
+#include "cli/system/console.hpp"
 #include "cli/system/text.hpp"
+#include "cli/system/threads.hpp"
 #include "core/image/framing.hpp"
+#include "core/train/folds.hpp"
 
 namespace midfea::cli {
 namespace {
@@ -64,6 +68,38 @@ Sample Lesson::sample(std::size_t index) {
   if (data_.has_pictures) sample.picture = [this, index] { return load_picture(index); };
   if (item.matrix) sample.embedding = item.matrix->row(item.matrix_row);
   return sample;
+}
+
+void Lesson::infer_bursts() {
+  if (!data_.has_pictures) return;
+  std::vector<Features> thumbnails(data_.items.size());
+  parallel_in_order("comparing", data_.items.size(), [&](std::size_t index) -> std::function<void()> {
+    thread_local Resampler resampler;
+    const auto picture = data_.items[index].burst.empty() ? load_picture(index) : std::nullopt;
+    if (picture) thumbnails[index] = make_thumbnail(*picture, resampler);
+    return {};
+  });
+
+  std::map<std::string, std::vector<std::size_t>> classes;
+  for (std::size_t index = 0; index < thumbnails.size(); ++index) {
+    if (!thumbnails[index].levels.empty()) classes[data_.items[index].label].push_back(index);
+  }
+  std::vector<std::string> inseparable;
+  for (const auto& [label, members] : classes) {
+    std::vector<FoldSample> samples;
+    for (const std::size_t index : members) samples.push_back({.thumbnail = &thumbnails[index]});
+    const std::vector<int> groups = find_groups(samples, 1);
+    if (groups.size() > 1 && std::ranges::min(groups) == std::ranges::max(groups)) {
+      inseparable.push_back(label);
+      continue;
+    }
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      data_.items[members[i]].burst = "like picture " + std::to_string(members[groups[i]]);
+    }
+  }
+  if (inseparable.empty()) return;
+  warn((data_.has_values ? "The pictures" : "The pictures of " + listed(inseparable)) +
+       " are all near-identical, so the score flatters them. Add other views.");
 }
 
 void Lesson::skip(const Item& item, const std::string& problem) {

@@ -27,6 +27,10 @@ class Lesson {
   // It refers to this object, and decodes its picture when asked.
   Sample sample(std::size_t index);
 
+  // Makes a burst of each chain of near-identical pictures that have none, unless that would leave nothing of their
+  // class to train on.
+  void infer_bursts();
+
   // Names an item that cannot be read, the first time only.
   void skip(const Item& item, const std::string& problem);
   std::size_t skipped() const { return skipped_; }

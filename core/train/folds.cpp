@@ -30,6 +30,12 @@ class Groups {
   std::vector<int> parents_;
 };
 
+std::vector<std::vector<int>> members_by_kind(std::span<const FoldSample> samples, int kinds) {
+  std::vector<std::vector<int>> members(kinds);
+  for (int i = 0; i < samples.size(); ++i) members[samples[i].kind].push_back(i);
+  return members;
+}
+
 void join_near_identical(std::span<const FoldSample> samples, const std::vector<int>& members, Groups& groups) {
   constexpr int length = 2 * thumbnail_side * thumbnail_side;
   std::vector<const std::uint8_t*> earlier;
@@ -71,29 +77,34 @@ Features make_thumbnail(const Image& picture, Resampler& resampler) {
   return thumbnail;
 }
 
-std::vector<Placement> place_in_folds(std::span<const FoldSample> samples, int kinds, std::uint64_t seed) {
+std::vector<int> find_groups(std::span<const FoldSample> samples, int kinds) {
   Groups groups(samples.size());
-  std::vector<std::vector<int>> classes(kinds);
   std::map<std::pair<int, std::int64_t>, int> bursts;
   for (int i = 0; i < samples.size(); ++i) {
-    classes[samples[i].kind].push_back(i);
     if (const auto burst = samples[i].burst)
       groups.join(i, bursts.try_emplace({samples[i].kind, *burst}, i).first->second);
   }
+  for (const std::vector<int>& members : members_by_kind(samples, kinds)) join_near_identical(samples, members, groups);
+  std::vector<int> roots(samples.size());
+  for (int i = 0; i < samples.size(); ++i) roots[i] = groups.of(i);
+  return roots;
+}
 
+std::vector<Placement> place_in_folds(std::span<const FoldSample> samples, int kinds, std::uint64_t seed) {
+  const std::vector<int> groups = find_groups(samples, kinds);
+  const auto classes = members_by_kind(samples, kinds);
   std::vector<Placement> placements(samples.size());
   Random random(seed);
   for (int kind = 0; kind < kinds; ++kind) {
     const std::vector<int>& members = classes[kind];
-    join_near_identical(samples, members, groups);
     std::vector<int> roots;
-    std::ranges::copy_if(members, std::back_inserter(roots), [&](int member) { return groups.of(member) == member; });
+    std::ranges::copy_if(members, std::back_inserter(roots), [&](int member) { return groups[member] == member; });
     random.shuffle(roots);
     for (int i = 0; i < roots.size(); ++i) placements[roots[i]] = {(i + kind * fold_count) % part_count, true};
     const auto count = static_cast<int>(members.size());
     for (int i = 0; i < count; ++i) {
       const Placement stretch{count > 1 ? i * std::min(fold_count, count) / count : -1, false};
-      placements[members[i]] = roots.size() > 1 ? placements[groups.of(members[i])] : stretch;
+      placements[members[i]] = roots.size() > 1 ? placements[groups[members[i]]] : stretch;
     }
   }
   return placements;

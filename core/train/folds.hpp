@@ -31,8 +31,10 @@ struct Placement {
   int fold() const { return part < 0 ? -1 : part % fold_count; }
 };
 
-// Keeps each burst, and each chain of near-identical pictures, in one part, and spreads every class over the folds,
-// starting with the first.
+// For each sample, the one that stands for its group: a burst, or a chain of near-identical pictures, within a class.
+std::vector<int> find_groups(std::span<const FoldSample> samples, int kinds);
+
+// Keeps each group in one part, and spreads every class over the folds, starting with the first.
 std::vector<Placement> place_in_folds(std::span<const FoldSample> samples, int kinds, std::uint64_t seed);
 
 }  // namespace midfea

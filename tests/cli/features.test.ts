@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { encodePng } from '../support/files.js';
-import { drawShape, seededRandom } from '../support/pictures.js';
+import { drawClutter, drawShape, seededRandom } from '../support/pictures.js';
 import { encodeNpy } from './npy.js';
-import { png, Workspace } from './workspace.js';
+import { png, Workspace, type Scores } from './workspace.js';
 
 const here = new Workspace();
 const random = seededRandom(1);
@@ -58,6 +58,22 @@ describe('crossval', () => {
     expect(scores.accuracy).toBeLessThan(0.75);
     here.write({ 'people.csv': table('label,ignored', lines) });
     expect(here.scores('midfea crossval people.npy').accuracy).toBeGreaterThan(0.85);
+  });
+
+  test('keeps unmarked frames of one scene together, and warns of a class that is one scene', () => {
+    const frame = (scene: number) => {
+      const picture = drawClutter(scene * 100_000);
+      return encodePng({ ...picture, data: picture.data.map((level, i) => (i % 4 < 3 ? level + 6 * random() : 255)) });
+    };
+    // The labels are arbitrary again.
+    for (const index of range(72)) here.write({ [`frames/${'ab'[index % 2]}/${index}.png`]: frame(index % 24) });
+    const crossval = 'midfea crossval frames --set dictionary=shared --set jitter=0';
+    expect(here.scores(crossval).accuracy).toBeLessThan(0.8);
+
+    for (const index of range(5)) here.write({ [`frames/still/${index}.png`]: frame(24) });
+    const { stdout, stderr } = here.ok(`${crossval} --json`);
+    expect(stderr).toContain('"still" are all near-identical');
+    expect((JSON.parse(stdout) as Scores).classes[2]).toMatchObject({ label: 'still', samples: 5, accuracy: 1 });
   });
 });
 
