@@ -12,7 +12,8 @@ Matrix probabilities(Matrix logits) {
   return logits;
 }
 
-void calibrate(Affine& classifier, const Matrix& inputs, const TrainingSet& set, const Examples& examples) {
+void calibrate(Affine& classifier, const Matrix& inputs, const TrainingSet& set, const Examples& examples,
+               Shifts kind) {
   const Matrix scores = classifier.apply(inputs);
   const float samples = count_samples(examples), doubt = 1 / (samples + 2);
   const Vector weights = set.balance(examples) / examples.size();
@@ -25,7 +26,7 @@ void calibrate(Affine& classifier, const Matrix& inputs, const TrainingSet& set,
   Vector shifts = Vector::Zero(set.kinds);
   for (int round = 0; round < 24; ++round) {
     const Matrix shares = probabilities((scale * scores).colwise() + shifts);
-    if (round % 3 == 2) {
+    if (kind == Shifts::fitted && round % 3 == 2) {
       const Vector curvatures = (shares.array() * (1 - shares.array())).matrix() * weights;
       shifts.array() -= 0.5F * ((shares - wanted) * weights + pull * shifts).array() / (curvatures.array() + pull);
       continue;

@@ -16,9 +16,12 @@ struct Affine {
 // The softmax of each column.
 Matrix probabilities(Matrix logits);
 
+enum class Shifts { fitted, none };  // without them, calibration changes no label
+
 // Scales a classifier and shifts its classes so that the softmax of its outputs is a calibrated probability. As in
 // Platt's method, a few samples that are all right do not prove certainty.
-void calibrate(Affine& classifier, const Matrix& inputs, const TrainingSet& set, const Examples& examples);
+void calibrate(Affine& classifier, const Matrix& inputs, const TrainingSet& set, const Examples& examples,
+               Shifts kind = Shifts::fitted);
 
 // The linear layer of a regressor, fitted for the least absolute error.
 Affine fit_regressor(const Matrix& inputs, const TrainingSet& set, const Examples& examples);

@@ -19,14 +19,29 @@ struct NeuronHead {
   std::vector<std::uint16_t> classes;
   Affine linear;
 
-  Matrix outputs(const Matrix& inputs) const {
-    return linear.apply((1 / (1 + (-encoder.apply(inputs).array()).min(60).exp())).matrix());
-  }
+  Matrix activations(const Matrix& inputs) const { return 1 / (1 + (-encoder.apply(inputs).array()).min(60).exp()); }
+  Matrix outputs(const Matrix& inputs) const { return linear.apply(activations(inputs)); }
 };
 
 HeadInputs subset(const HeadInputs& inputs, const std::vector<int>& positions) {
   return {pick(inputs.examples, positions), inputs.held_out(all, positions), inputs.seen(all, positions),
           inputs.are_scores};
+}
+
+// The NS layer wants each class's examples together.
+HeadInputs by_class(const HeadInputs& inputs, std::vector<int> positions) {
+  std::ranges::stable_sort(positions, {}, [&](int i) { return inputs.examples[i].kind; });
+  return subset(inputs, positions);
+}
+
+HeadInputs joined(const HeadInputs& inputs, const TaughtScores& taught) {
+  Examples examples = inputs.examples;
+  examples.insert(examples.end(), taught.examples.begin(), taught.examples.end());
+  Matrix scores(taught.scores.rows(), examples.size());
+  scores << inputs.held_out, taught.scores;
+  std::vector<int> positions(examples.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  return by_class({examples, scores, scores, true}, positions);
 }
 
 // A linear SVM that is regularised towards `prior`, not towards zero.
@@ -135,19 +150,39 @@ Task<int> choose_neurons(const HeadInputs& inputs, const TrainingSet& set, const
   co_return best;
 }
 
+// Held-out scores that say nothing of a class, or the opposite, can teach the head to overrule the basis even on the
+// pictures that it was taught.
+bool loses_a_class(const NeuronHead& head, const TaughtScores& taught) {
+  if (taught.examples.empty()) return false;
+  const Matrix outputs = head.outputs(taught.scores);
+  Eigen::ArrayXi known = Eigen::ArrayXi::Zero(outputs.rows()), lost = known;
+  for (int i = 0; i < taught.examples.size(); ++i) {
+    const int kind = taught.examples[i].kind;
+    if (taught.scores(kind, i) < taught.scores.col(i).maxCoeff()) continue;
+    ++known[kind];
+    if (outputs(kind, i) < outputs.col(i).maxCoeff()) ++lost[kind];
+  }
+  return (4 * lost > known).any();
+}
+
 }  // namespace
 
-Task<> train_head(HeadInputs inputs, const TrainingSet& set, const Recipe& recipe, const Host& host,
-                  format::ModelSpec& model) {
+Task<> train_head(HeadInputs inputs, TaughtScores taught, const TrainingSet& set, const Recipe& recipe,
+                  const Host& host, format::ModelSpec& model) {
   const int most = set.is_regression() ? 2000 : std::clamp(60 * set.kinds, 600, 4000);
-  std::vector<int> positions = even_subset(inputs.examples, set.kinds, std::max(most, 8 * set.kinds), recipe.seed);
-  std::ranges::stable_sort(positions, {}, [&](int i) { return inputs.examples[i].kind; });
-  inputs = subset(inputs, positions);
+  inputs = by_class(inputs, even_subset(inputs.examples, set.kinds, std::max(most, 8 * set.kinds), recipe.seed));
 
   Affine linear{Matrix::Identity(set.kinds, set.kinds), Vector::Zero(set.kinds)};
   if (recipe.neurons.enabled) {
     const int neurons = co_await choose_neurons(inputs, set, recipe, host);
     NeuronHead head = co_await fit_neurons(inputs, neurons, set, recipe, host);
+    // First with the taught pictures among the held-out ones, which keeps what those say of the other classes.
+    for (const bool alone : {false, true}) {
+      if (!loses_a_class(head, taught)) break;
+      const HeadInputs mixed = joined(alone ? subset(inputs, {}) : inputs, taught);
+      head = co_await fit_neurons(mixed, neurons, set, recipe, host);
+      calibrate(head.linear, head.activations(inputs.held_out), set, inputs.examples, Shifts::none);
+    }
     model.neurons = std::make_unique<format::NeuronSelectivitySpec>();
     model.neurons->encoder = quantise_layer(head.encoder.weights, head.encoder.biases);
     model.neurons->decoder = quantise_layer(head.decoder, Vector::Zero(head.decoder.rows()));

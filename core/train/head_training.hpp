@@ -12,8 +12,14 @@ struct HeadInputs {
   bool are_scores = false;  // then both are the held-out scores
 };
 
+// A few pictures of each class, with the scores that the finished basis gives them. There may be none.
+struct TaughtScores {
+  Examples examples;
+  Matrix scores;
+};
+
 // Fills in the model's NS layer, if the recipe has one, and its linear layer.
-Task<> train_head(HeadInputs inputs, const TrainingSet& set, const Recipe& recipe, const Host& host,
-                  format::ModelSpec& model);
+Task<> train_head(HeadInputs inputs, TaughtScores taught, const TrainingSet& set, const Recipe& recipe,
+                  const Host& host, format::ModelSpec& model);
 
 }  // namespace midfea

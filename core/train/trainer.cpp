@@ -21,6 +21,14 @@ Loss loss_for(const TrainingSet& set, const Recipe& recipe) {
   return recipe.classifier == Recipe::Classifier::logistic ? Loss::logistic : Loss::squared_hinge;
 }
 
+TaughtScores score_taught(const LinearTask& task, const format::BasisSpec& basis) {
+  const int kinds = task.set.kinds;
+  Examples examples = task.set.examples;
+  std::erase_if(examples, [](const Example& example) { return example.copy > 0; });
+  examples = pick(examples, even_subset(examples, kinds, std::max(100, 8 * kinds), task.seed));
+  return {examples, project_rows(basis, task.space.blocks(), rows_of(examples), task.host).topRows(kinds)};
+}
+
 Vector costs_of(const TrainingSet& set, const Tuning& tuning) {
   Vector costs = set.balance(set.examples);
   for (int i = 0; i < costs.size(); ++i) costs[i] *= tuning.cost_of(set.examples[i]);
@@ -90,10 +98,13 @@ Task<Trained> Trainer::train(TrainingRequest request) {
 
   const Matrix& scores = discriminants.scores;
   HeadInputs inputs{discriminants.held_out, scores, scores, true};
+  TaughtScores taught;
   if (recipe().neurons.enabled && recipe().basis == Recipe::Basis::span) {
     inputs = co_await add_span_basis(set, similarities, space, *model.basis);
+  } else if (recipe().neurons.enabled && !set.is_regression()) {
+    taught = score_taught(task, *model.basis);
   }
-  co_await train_head(std::move(inputs), set, recipe(), host, model);
+  co_await train_head(std::move(inputs), std::move(taught), set, recipe(), host, model);
   co_return Trained{Model(std::move(model)), make_report(set, discriminants.held_out, scores)};
 }
 

@@ -49,13 +49,11 @@ void warn(Report& report, const TrainingSet& set) {
 Report make_report(const TrainingSet& set, const Examples& held_out, const Matrix& scores) {
   Report report{.samples = static_cast<int>(count_samples(set.examples)),
                 .confusion = Confusion(static_cast<int>(set.labels.size()))};
-  // Only the scale of the confidences is fitted here, which changes no label.
   Affine head{Matrix::Identity(set.kinds, set.kinds), Vector::Zero(set.kinds)};
   if (set.is_regression()) {
     head = {head.weights.topRows(1) / value_spread, Vector::Constant(1, 0.5F)};
   } else {
-    calibrate(head, scores, set, held_out);
-    head.biases.setZero();
+    calibrate(head, scores, set, held_out, Shifts::none);
   }
   const Matrix outputs = head.apply(scores), shares = probabilities(outputs);
   double errors = 0;

@@ -97,6 +97,26 @@ TEST_CASE("the report does not flatter labels that mean nothing, and names a mis
   CHECK(report.mistakes[0].predicted == 2);
 }
 
+TEST_CASE("a model knows the pictures that it was taught, even if each recording misleads about the next") {
+  // Both classes hold the same two figures, and differ only in which lies on which side.
+  for (const std::uint64_t seed : {1, 2, 3}) {
+    Random random(seed);
+    Trainer trainer(quick_recipe());
+    std::vector<Image> pictures;
+    for (int i = 0; i < 24; ++i) {
+      const int label = i % 2, side = i / 2 % 2;
+      pictures.push_back(figure(2 * (label ^ side), random, side == 0 ? 0.3F : 0.7F));
+      trainer.add(sample_of(std::to_string(label), pictures.back(), side));
+    }
+    const auto [model, report] = trainer.train().finish();
+    Workspace workspace;
+    int right = 0;
+    for (int i = 0; i < 24; ++i) right += model.predict({pictures[i].view()}, workspace).label == i % 2 ? 1 : 0;
+    CHECK(right == 24);
+    CHECK(report.confusion.accuracy() < 0.6);
+  }
+}
+
 TEST_CASE("a tiny class is not starved by a large one, and one picture a class is enough to train") {
   for (const int large : {1, 150}) {
     Random random(19);
