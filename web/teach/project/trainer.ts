@@ -48,9 +48,11 @@ export function settle(samples: SampleEntry[]): void {
 }
 
 /** Class names are brought up to date only for training, since they change with every key that is typed. */
-async function reconcile(wanted: ProjectClass[], training?: TrainOptions): Promise<void> {
+async function reconcile(wanted: { classes: ProjectClass[]; mirror: boolean }, training?: TrainOptions): Promise<void> {
   const started = await starting;
-  const samples = wanted.flatMap(({ name, samples }) => samples.map((sample) => ({ sample, label: name })));
+  // First, because every feature is extracted again when it changes.
+  await started.setMirror(wanted.mirror);
+  const samples = wanted.classes.flatMap(({ name, samples }) => samples.map((sample) => ({ sample, label: name })));
   const wantedIds = training && new Set(samples.map(({ sample }) => sample.id));
   const unwanted = [...held].filter(([id]) => (wantedIds ? !wantedIds.has(id) : !findSample(id) && !arriving.has(id)));
   await forEachInFlight(unwanted, ([sampleId, { id }]) => {
@@ -84,11 +86,12 @@ function inTurn<T>(job: () => Promise<T>): Promise<T> {
 }
 
 effect(() => {
-  if (classes.value.length + held.size === 0 || catchUpQueued) return;
+  void [classes.value, mirror.value];
+  if (catchUpQueued) return;
   catchUpQueued = true;
   void inTurn(() => {
     catchUpQueued = false;
-    return reconcile(classes.peek());
+    return reconcile({ classes: classes.peek(), mirror: mirror.peek() });
   });
 });
 
@@ -98,12 +101,11 @@ export function trainProject(options: TrainOptions): Promise<TaughtModel> {
   waitingToTrain = true;
   return inTurn(async () => {
     waitingToTrain = false;
-    await reconcile(project.classes, options);
+    await reconcile(project, options);
     const started = await starting;
     const names = project.classes.map(({ name }) => name);
     for (const name of started.classes) if (!names.includes(name)) await started.removeClass(name);
     for (const [index, name] of names.entries()) await started.addClass(name, index);
-    await started.setMirror(project.mirror);
 
     const model = await started.train(options);
     const file = new Blob([model.save()]);
