@@ -59,7 +59,7 @@ const Recipe& Trainer::recipe() const { return samples_->recipe(); }
 SampleId Trainer::add(Sample sample) { return samples_->add(std::move(sample)); }
 void Trainer::remove(SampleId id) { samples_->remove(id); }
 void Trainer::retarget(SampleId id, Target target) { samples_->retarget(id, std::move(target)); }
-Task<> Trainer::prepare() { return samples_->prepare(false); }
+Task<> Trainer::prepare(bool in_full) { return samples_->prepare(in_full); }
 
 Task<Trained> Trainer::train(TrainingRequest request) {
   const Host& host = samples_->host();

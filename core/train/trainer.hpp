@@ -48,7 +48,8 @@ class Trainer {
 
   // The work that needs no labels: features, jittered copies and their similarities. train() does what is left of it,
   // so call this only to use idle time, and only with the shared dictionary: a learned one is fixed by its first use.
-  Task<> prepare();
+  // `in_full` includes what further samples are likely to make useless.
+  Task<> prepare(bool in_full = false);
   Task<Trained> train(TrainingRequest request = {});
 
  private:

@@ -54,6 +54,7 @@ TEST_CASE("a model depends on its samples, not on threads, idle time, removed sa
   Trainer trainer(quick_recipe(), {.parallel_for = backwards, .threads = 3});
   Random random(16);
   const SampleId stray = trainer.add(sample_of("stray", noise_picture(128, 128, random)));
+  trainer.prepare(true).finish();
   add_figures(trainer, 10);
   trainer.prepare().finish();
   {

@@ -74,8 +74,8 @@ void retarget(Training& training, SampleId id, const NameOrNumber& target) {
 }
 
 // Does a piece of the work that needs no labels, and says whether more remains.
-bool prepare(Training& training) {
-  if (!training.preparation) training.preparation = training.interrupt().prepare();
+bool prepare(Training& training, bool in_full) {
+  if (!training.preparation) training.preparation = training.interrupt().prepare(in_full);
   if (training.preparation->step()) return true;
   Task<> finished = std::move(*training.preparation);
   training.preparation.reset();

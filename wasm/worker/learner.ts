@@ -18,7 +18,7 @@ export class Learner {
   readonly #core: MainModule;
   readonly #pictures: PictureStore;
   readonly #embedding: Setup['embedding'];
-  readonly #scheduler = new Scheduler(() => this.#prepare());
+  readonly #scheduler = new Scheduler((inLull) => this.#prepare(inLull));
   readonly #enrolled = new Map<number, { sample: KeptSample; coreId: number }>();
   #training: Training;
   /** A change that failed after it was acknowledged leaves the core short of a sample, so no model may come of it. */
@@ -105,9 +105,9 @@ export class Learner {
     this.#scheduler.enqueue(change).catch((error: Error) => (this.#failure ??= error));
   }
 
-  #prepare(): boolean {
+  #prepare(inFull: boolean): boolean {
     try {
-      return checked(this.#core, this.#training.prepare());
+      return checked(this.#core, this.#training.prepare(inFull));
     } catch {
       return false; // Training meets the same failure, and has a caller to tell.
     }

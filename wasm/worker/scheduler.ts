@@ -10,13 +10,20 @@ function pauseThrough({ port1, port2 }: MessageChannel) {
     });
 }
 
-/** Runs jobs one after another, and between them calls `useIdleTime` for as long as that says it has more to do. */
+/** Longer than the wait between a recording's frames. */
+const lullMilliseconds = 200;
+
+/**
+ * Runs jobs one after another, and between them calls `useIdleTime` for as long as that says it has more to do. It is
+ * asked again in a lull, for work that would be wasted if jobs kept coming.
+ */
 export class Scheduler {
   readonly #jobs: (() => Promise<void>)[] = [];
-  readonly #useIdleTime: () => boolean;
+  readonly #useIdleTime: (inLull: boolean) => boolean;
   #running?: Promise<void>;
+  #lull?: ReturnType<typeof setTimeout>;
 
-  constructor(useIdleTime: () => boolean) {
+  constructor(useIdleTime: (inLull: boolean) => boolean) {
     this.#useIdleTime = useIdleTime;
   }
 
@@ -32,11 +39,13 @@ export class Scheduler {
     if (this.#running) await Promise.race([this.#running, new Promise((resolve) => setTimeout(resolve, milliseconds))]);
   }
 
-  async #run(): Promise<void> {
+  async #run(inLull = false): Promise<void> {
+    clearTimeout(this.#lull);
     do {
       await pause();
-      for (let job; (job = this.#jobs.shift());) await job();
-    } while (this.#useIdleTime());
+      for (let job; (job = this.#jobs.shift()); inLull = false) await job();
+    } while (this.#useIdleTime(inLull));
     this.#running = undefined;
+    if (!inLull) this.#lull = setTimeout(() => (this.#running = this.#run(true)), lullMilliseconds);
   }
 }
