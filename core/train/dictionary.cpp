@@ -1,11 +1,13 @@
 #include "core/train/dictionary.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/base/error.hpp"
 #include "core/features/extractor.hpp"
 #include "core/math/random.hpp"
 #include "core/train/convnet/network_learning.hpp"
+#include "core/train/dead_leaves.hpp"
 #include "core/train/shared_dictionary.hpp"
 #include "core/train/stream_learning.hpp"
 
@@ -24,11 +26,23 @@ format::FrontUnion front_of(const StreamRecipe& stream) {
   return front;
 }
 
+// A picture of one colour would get a word that matches it exactly, and so no features. A synthetic one stands in.
+std::vector<Image> pictures_to_learn_from(std::span<const Image> pictures, std::uint64_t seed) {
+  Random random(seed);
+  std::vector<Image> chosen;
+  for (const Image& picture : pictures.first(std::min(pictures.size(), dictionary_pictures))) {
+    const bool flat = std::ranges::adjacent_find(picture.pixels, std::not_equal_to()) == picture.pixels.end();
+    chosen.push_back(flat ? dead_leaves(picture.width, picture.height, random) : picture);
+  }
+  return chosen;
+}
+
 Task<format::ModelSpec> assemble(const Recipe& recipe, const LabelledPictures& pictures, const Host& host) {
   format::ModelSpec model;
   model.recipe = recipe.name;
   model.framing = std::make_unique<format::FramingSpec>(recipe.framing());
   if (recipe.embedding) model.embedding = std::make_unique<format::OutsideEmbeddingSpec>(*recipe.embedding);
+  const std::vector<Image> some = pictures_to_learn_from(pictures.images, recipe.seed);
   for (const StreamRecipe& stream : recipe.streams) {
     if (recipe.dictionary == Recipe::Dictionary::shared) {
       std::vector<format::StreamSpec> shared = shared_streams();
@@ -39,7 +53,6 @@ Task<format::ModelSpec> assemble(const Recipe& recipe, const LabelledPictures& p
       if (stream.front == StreamRecipe::Front::network) {
         front.Set(co_await convnet::learn_network(recipe.network, pictures.images, pictures.kinds, seed, host));
       }
-      const auto some = std::span(pictures.images).first(std::min(pictures.images.size(), dictionary_pictures));
       model.streams.push_back(co_await learn_stream(std::move(front), stream, some, seed, host));
     }
   }

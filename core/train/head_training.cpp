@@ -150,11 +150,7 @@ Task<int> choose_neurons(const HeadInputs& inputs, const TrainingSet& set, const
   co_return best;
 }
 
-// Held-out scores that say nothing of a class, or the opposite, can teach the head to overrule the basis even on the
-// pictures that it was taught.
-bool loses_a_class(const NeuronHead& head, const TaughtScores& taught) {
-  if (taught.examples.empty()) return false;
-  const Matrix outputs = head.outputs(taught.scores);
+bool loses_a_class(const Matrix& outputs, const TaughtScores& taught) {
   Eigen::ArrayXi known = Eigen::ArrayXi::Zero(outputs.rows()), lost = known;
   for (int i = 0; i < taught.examples.size(); ++i) {
     const int kind = taught.examples[i].kind;
@@ -163,6 +159,15 @@ bool loses_a_class(const NeuronHead& head, const TaughtScores& taught) {
     if (outputs(kind, i) < outputs.col(i).maxCoeff()) ++lost[kind];
   }
   return (4 * lost > known).any();
+}
+
+// Held-out scores that say nothing, or the opposite of the truth, can teach a head to overrule the basis even on the
+// pictures that it was taught.
+bool forgets(const NeuronHead& head, const TaughtScores& taught, const HeadInputs& inputs, const TrainingSet& set) {
+  if (taught.examples.empty()) return false;
+  const Matrix outputs = head.outputs(taught.scores);
+  if (!set.is_regression()) return loses_a_class(outputs, taught);
+  return mean_loss(outputs, set, taught.examples) > mean_loss(head.outputs(inputs.held_out), set, inputs.examples);
 }
 
 }  // namespace
@@ -178,9 +183,10 @@ Task<> train_head(HeadInputs inputs, TaughtScores taught, const TrainingSet& set
     NeuronHead head = co_await fit_neurons(inputs, neurons, set, recipe, host);
     // First with the taught pictures among the held-out ones, which keeps what those say of the other classes.
     for (const bool alone : {false, true}) {
-      if (!loses_a_class(head, taught)) break;
+      if (!forgets(head, taught, inputs, set)) break;
       const HeadInputs mixed = joined(alone ? subset(inputs, {}) : inputs, taught);
       head = co_await fit_neurons(mixed, neurons, set, recipe, host);
+      if (set.is_regression()) continue;
       calibrate(head.linear, head.activations(inputs.held_out), set, inputs.examples, Shifts::none);
     }
     model.neurons = std::make_unique<format::NeuronSelectivitySpec>();

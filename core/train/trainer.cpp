@@ -101,7 +101,7 @@ Task<Trained> Trainer::train(TrainingRequest request) {
   TaughtScores taught;
   if (recipe().neurons.enabled && recipe().basis == Recipe::Basis::span) {
     inputs = co_await add_span_basis(set, similarities, space, *model.basis);
-  } else if (recipe().neurons.enabled && !set.is_regression()) {
+  } else if (recipe().neurons.enabled) {
     taught = score_taught(task, *model.basis);
   }
   co_await train_head(std::move(inputs), std::move(taught), set, recipe(), host, model);

@@ -144,6 +144,32 @@ TEST_CASE("regression finds a figure's size") {
   CHECK(report.mean_absolute_error.value_or(99) < 3);
 }
 
+TEST_CASE("a regressor knows the pictures that it was taught, even if their numbers mean nothing") {
+  for (const std::uint64_t seed : {1, 2, 3}) {
+    Random random(seed);
+    Trainer trainer(quick_recipe());
+    std::vector<Image> pictures;
+    for (int i = 0; i < 30; ++i)
+      trainer.add(sample_of(1.0 * i, pictures.emplace_back(noise_picture(128, 128, random))));
+    const Model model = trainer.train().finish().model;
+    Workspace workspace;
+    double errors = 0;
+    for (int i = 0; i < 30; ++i) errors += std::abs(model.predict({pictures[i].view()}, workspace).value - i);
+    CHECK(errors / 30 < 7.5);  // the error of always answering the median
+  }
+}
+
+TEST_CASE("pictures of one colour can be told apart") {
+  Trainer trainer(recipe_with("default", {{"jitter", "0"}}));
+  const auto card = [](int kind, int level) {
+    return paint(126, 126, [=](int, int) { return level << (8 * kind) | 0xff000000; });
+  };
+  for (int i = 0; i < 9; ++i) trainer.add(sample_of(std::to_string(i % 3), card(i % 3, 200 + i)));
+  const Model model = trainer.train().finish().model;
+  Workspace workspace;
+  for (int kind = 0; kind < 3; ++kind) CHECK(model.predict({card(kind, 190).view()}, workspace).label == kind);
+}
+
 TEST_CASE("an outside embedding decides what the pictures cannot, and is then required") {
   Random random(21);
   Recipe recipe = quick_recipe();
