@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cli/report/html.hpp"
+#include "cli/system/text.hpp"
 #include "tests/fuzz/target.hpp"
 
 using namespace midfea::cli;
@@ -14,7 +15,13 @@ void fuzz(std::span<const std::uint8_t> input) {
   header[0] = "path";
   std::string written = csv_line(header);
   std::vector<Csv::Row> rows = table.rows();
-  std::erase_if(rows, [&](const Csv::Row& row) { return row.cells == header; });
+  // A cell of several lines may hold a wider table with another separator, which the reader would take instead.
+  const auto may_hold_a_header = [](const std::string& cell) {
+    return cell.find_first_of("\r\n") != std::string::npos && folded(cell).find("path") != std::string::npos;
+  };
+  std::erase_if(rows, [&](const Csv::Row& row) {
+    return row.cells == header || std::ranges::any_of(row.cells, may_hold_a_header);
+  });
   for (const Csv::Row& row : rows) {
     written += csv_line(row.cells);
     require(escape_html(row.cells[0]).find_first_of("<>\"") == std::string::npos, "a cell stays text in a page");
