@@ -1,6 +1,7 @@
 #include "core/train/convnet/network_learning.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -57,6 +58,24 @@ std::uint64_t fingerprint_of(ConvnetOptions options, std::span<const Image> pict
   for (const Settings::Entry& entry : settings.entries()) run = fingerprint(run, std::as_bytes(std::span(entry.value)));
   for (const Image& picture : pictures) run = fingerprint(run, std::as_bytes(std::span(picture.pixels)));
   return run;
+}
+
+// Each run is sequential and holds a large tensor, so there is one for each thread at a time.
+Task<> side_by_side(std::vector<Task<>> runs, const Host& host) {
+  constexpr int steps_at_once = 16;
+  const std::size_t threads = std::max(host.threads, 1);
+  for (std::size_t first = 0; first < runs.size(); first += threads) {
+    const auto group = std::span(runs).subspan(first, std::min(threads, runs.size() - first));
+    for (std::atomic<bool> unfinished = true; unfinished.exchange(false);) {
+      host.parallel_for(group.size(), [&](std::size_t i) {
+        for (int step = 0; step < steps_at_once; ++step) {
+          if (group[i].step()) unfinished = true;
+        }
+      });
+      co_yield group[0].progress();
+    }
+    for (Task<>& run : group) run.finish();
+  }
 }
 
 class NetworkLearner {
@@ -147,15 +166,20 @@ Task<float> NetworkLearner::choose_sparsity(std::span<const Tensor> inputs, Spar
   float best = usual_sparsity;
   if (classes_ < 2) co_return best;
   coding.samples /= 2;
-  float least_loss = INFINITY;
-  for (int trial = 0; trial < options_.sparsity_trials; ++trial) {
+  std::vector<Network> networks(options_.sparsity_trials, first_stages(state_.stages_learned + 1));
+  std::vector<Task<>> runs;
+  for (std::size_t trial = 0; trial < networks.size(); ++trial) {
     const float place = static_cast<float>(trial) / (options_.sparsity_trials - 1);
     coding.sparsity = least_sparsity * std::pow(most_sparsity / least_sparsity, place);
-    Network network = first_stages(state_.stages_learned + 1);
-    co_await learn_stage(network.stages.back(), inputs, coding, seed_);
+    runs.push_back(learn_stage(networks[trial].stages.back(), inputs, coding, seed_));
+  }
+  co_await side_by_side(std::move(runs), host_);
+
+  float least_loss = INFINITY;
+  for (const Network& network : networks) {
     Matrix features = co_await probe_features(network);
     const float loss = co_await held_out_loss(std::move(features), labels_, classes_);
-    if (loss < least_loss) best = coding.sparsity;
+    if (loss < least_loss) best = network.stages.back().sparsity;
     least_loss = std::min(least_loss, loss);
   }
   co_return best;
