@@ -46,6 +46,6 @@ export class Scheduler {
       for (let job; (job = this.#jobs.shift()); inLull = false) await job();
     } while (this.#useIdleTime(inLull));
     this.#running = undefined;
-    if (!inLull) this.#lull = setTimeout(() => (this.#running = this.#run(true)), lullMilliseconds);
+    if (!inLull) this.#lull = setTimeout(() => void (this.#running = this.#run(true)), lullMilliseconds);
   }
 }
