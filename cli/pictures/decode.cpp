@@ -26,7 +26,7 @@ void apply(VipsPicture& image, Operation operation, Arguments... arguments) {
 
 // Pulls the rows on this thread. libvips's own sinks hand every picture to a pool, which costs more than a small one.
 Picture read_pixels(const VipsPicture& image) {
-  constexpr int strip_rows = 64;
+  constexpr int strip_rows = 16;
   Picture picture{.width = image->Xsize, .height = image->Ysize, .channels = image->Bands};
   const std::size_t row_bytes = static_cast<std::size_t>(picture.width) * picture.channels;
   picture.pixels.reserve(row_bytes * picture.height);

@@ -5,6 +5,22 @@
 #include <stdexcept>
 
 namespace midfea::cli {
+namespace {
+
+// libvips keeps the last 512 rows of a file, every few of them an object that is made and freed under locks which all
+// threads share. Rows are read once and in order here, so a few such objects, used again and again, are enough.
+void shorten_row_cache() {
+  GOptionContext* context = g_option_context_new(nullptr);
+  GOptionGroup* options = g_option_group_new("vips", "", "", nullptr, nullptr);
+  vips_add_option_entries(options);
+  g_option_context_set_main_group(context, options);
+  gchar** words = g_strsplit("midfea --vips-tile-height=8 --vips-fatstrip-height=8", " ", -1);
+  g_option_context_parse_strv(context, &words, nullptr);
+  g_strfreev(words);
+  g_option_context_free(context);
+}
+
+}  // namespace
 
 void start_vips() {
   [[maybe_unused]] static const bool started = [] {
@@ -14,6 +30,7 @@ void start_vips() {
     if (VIPS_INIT("midfea") != 0) throw std::runtime_error(vips_error_buffer());
     vips_concurrency_set(1);
     vips_cache_set_max(0);
+    shorten_row_cache();
     // All threads share one buffer of messages, so none of them could be tied to its picture.
     vips_error_freeze();
     return true;
