@@ -100,6 +100,21 @@ TEST_CASE("ConvCoD reaches a plain solver's minimum, with exact zeros in the sam
   CHECK(std::abs(coding_loss(dictionary, problem, code, residual) / plain.loss - 1) < 0.01);
 }
 
+TEST_CASE("steepest descent lowers the loss however alike the filters are", "[convnet]") {
+  const float likeness = GENERATE(range(0.F, 0.1F, 0.004F));
+  Random random(13);
+  FilterBank dictionary = FilterBank::random(1, 64, 1, 9, random);
+  for (float& weight : dictionary.weights) weight += likeness;
+  dictionary.normalise();
+  const Tensor target = noise({1, 25, 25}, random);
+  const CodingProblem problem{target, 0.5F};
+  Tensor code;
+  Tensor residual;
+  steepest_descent(dictionary, problem, 50, code);
+  CAPTURE(likeness);
+  CHECK(coding_loss(dictionary, problem, code, residual) < energy_of(target.values) / 2);
+}
+
 TEST_CASE("the mask weights a pixel by the share of windows that cover it", "[convnet]") {
   Random random(11);
   FilterBank box = FilterBank::random(1, 1, 1, 4, random);
