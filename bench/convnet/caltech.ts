@@ -24,10 +24,9 @@ type Row = [name: string, published: string, run: () => Promise<Run>];
 async function scoreTable(header: string, rows: Row[]): Promise<string> {
   const cells = await inTurn(rows, async ([name, published, start]) => {
     const run = await start();
-    const seconds = [run.cpuSeconds, run.wallSeconds].map((value) => duration(1000 * value));
-    return [name, published, percent(await meanPerClass(run)), ...seconds];
+    return [name, published, percent(await meanPerClass(run)), duration(run.ms)];
   });
-  return table([header, 'Published', 'midfea', 'Training, processor time', 'Wall time'], cells);
+  return table([header, 'Published', 'midfea', 'Training, one thread'], cells);
 }
 
 export async function paperTable(): Promise<string> {

@@ -1,8 +1,6 @@
 // Networks trained and scored through the command line, on one split of Caltech-101.
-import { execFile } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { cliPath, midfea } from '../../tests/support/cli.ts';
 import { cachedPath, contentDigest } from '../common/cache.ts';
 import { predictWithCli, settings } from '../common/cli.ts';
@@ -12,8 +10,7 @@ import { score } from '../common/scores.ts';
 
 export interface Run {
   model: string;
-  wallSeconds: number;
-  cpuSeconds: number;
+  ms: number;
 }
 
 /** 30 pictures of each class to train on, and up to 50 of the rest to test on. */
@@ -28,15 +25,11 @@ export async function train(recipe: string, ...pairs: string[]): Promise<Run> {
   const key = [contentDigest(cliPath), picturesDigest(pictures), options];
   const folder = await cachedPath('network', key, async (path) => {
     mkdirSync(path);
-    const command = [cliPath, 'train', listFile(pictures), ...options, '-o', join(path, 'model.midfea')];
-    const timed = 'TIMEFORMAT="%R %U %S"; time "$@" > "$0/report.txt"';
-    const { stderr } = await promisify(execFile)('bash', ['-c', timed, path, ...command]);
-    writeFileSync(join(path, 'seconds.txt'), stderr.trim().split('\n').at(-1) ?? '');
+    const start = performance.now();
+    await midfea('train', listFile(pictures), ...options, '-o', join(path, 'model.midfea'));
+    writeFileSync(join(path, 'ms.txt'), String(performance.now() - start));
   });
-  const [wall = NaN, user = NaN, system = NaN] = readFileSync(join(folder, 'seconds.txt'), 'utf8')
-    .split(' ')
-    .map(Number);
-  return { model: join(folder, 'model.midfea'), wallSeconds: wall, cpuSeconds: user + system };
+  return { model: join(folder, 'model.midfea'), ms: Number(readFileSync(join(folder, 'ms.txt'), 'utf8')) };
 }
 
 export async function meanPerClass({ model }: Run): Promise<number> {
