@@ -6,6 +6,7 @@ import { cachedPath, contentDigest } from '../common/cache.ts';
 import { predictWithCli, settings } from '../common/cli.ts';
 import { shared } from '../common/paths.ts';
 import { listFile, listPictures, picturesDigest, type Split, splitPerClass } from '../common/pictures.ts';
+import { millisecondsOf } from '../common/rounds.ts';
 import { score } from '../common/scores.ts';
 
 export interface Run {
@@ -25,9 +26,8 @@ export async function train(recipe: string, ...pairs: string[]): Promise<Run> {
   const key = [contentDigest(cliPath), picturesDigest(pictures), options];
   const folder = await cachedPath('network', key, async (path) => {
     mkdirSync(path);
-    const start = performance.now();
-    await midfea('train', listFile(pictures), ...options, '-o', join(path, 'model.midfea'));
-    writeFileSync(join(path, 'ms.txt'), String(performance.now() - start));
+    const command = ['train', listFile(pictures), ...options, '-o', join(path, 'model.midfea')];
+    writeFileSync(join(path, 'ms.txt'), String(await millisecondsOf(() => midfea(...command))));
   });
   return { model: join(folder, 'model.midfea'), ms: Number(readFileSync(join(folder, 'ms.txt'), 'utf8')) };
 }
