@@ -7,7 +7,7 @@
 namespace midfea::cli {
 namespace {
 
-// libvips keeps the last 512 rows of a file, every few of them an object that is made and freed under locks which all
+// libvips keeps many of the rows that it read, every few of them an object that is made and freed under locks which all
 // threads share. Rows are read once and in order here, so a few such objects, used again and again, are enough.
 void shorten_row_cache() {
   GOptionContext* context = g_option_context_new(nullptr);
