@@ -30,15 +30,9 @@ target_compile_features(midfea_core PUBLIC cxx_std_20)
 target_compile_options(midfea_core PUBLIC ${MIDFEA_TARGET_FLAGS} -ffp-contract=off PRIVATE -fno-math-errno)
 target_link_options(midfea_core PUBLIC ${MIDFEA_TARGET_FLAGS})
 
-set(dictionary ${PROJECT_SOURCE_DIR}/models/dictionary.midfea)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${dictionary})
-file(READ ${dictionary} bytes HEX)
-string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
-file(CONFIGURE OUTPUT ${generated}/core/train/dictionary_bytes.inc CONTENT "${bytes}")
-
 file(GLOB_RECURSE training CONFIGURE_DEPENDS train/*.cpp)
 add_library(midfea_train STATIC ${training})
-target_compile_options(midfea_train PRIVATE -fno-math-errno)
+target_compile_options(midfea_train PRIVATE -fno-math-errno -Wno-c23-extensions)
 target_link_libraries(midfea_train PUBLIC midfea_core)
 
 compile_by_folder(midfea_core)

@@ -1,5 +1,5 @@
 // Usage: make_dictionary OUTPUT FOLDER...
-// Learns the default recipe's streams from the same number of pictures in each folder, and saves them without a head.
+// Learns the compact recipe's streams from the same number of pictures in each folder, and saves them without a head.
 #include <cstdio>
 #include <exception>
 
@@ -13,7 +13,7 @@
 int main(int argc, char** argv) try {
   using namespace midfea;
   if (argc < 3) throw std::invalid_argument("Usage: make_dictionary OUTPUT FOLDER...");
-  const Recipe recipe = Recipe::named("default");
+  const Recipe recipe = Recipe::named("compact");
   const std::size_t each = dictionary_pictures / (argc - 2);
   LabelledPictures pictures;
   Resampler resampler;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/features/convnet/scratch.hpp"
+#include "core/features/network/scratch.hpp"
 #include "core/features/stage_view.hpp"
 #include "core/image/image.hpp"
 #include "core/math/maps.hpp"
@@ -17,7 +18,8 @@ struct StageScratch {
   std::vector<int> offsets;
   std::vector<std::uint16_t> levels;
   std::array<std::vector<float>, 4> reals;
-  convnet::Scratch network;
+  convnet::Scratch convnet;
+  NetworkScratch network;
   // Null unless someone is looking. A stage may add views of its inner steps; its result is added for it.
   std::vector<StageView>* views = nullptr;
 };

@@ -12,6 +12,8 @@
 #include "core/features/light_normalisation.hpp"
 #include "core/features/max_pool_3d.hpp"
 #include "core/features/mean_pool.hpp"
+#include "core/features/mean_pyramid.hpp"
+#include "core/features/network/network.hpp"
 #include "core/features/soft_convolution.hpp"
 #include "core/features/spatial_pyramid.hpp"
 #include "core/features/window_descriptor.hpp"
@@ -25,6 +27,7 @@ constexpr std::size_t most_stages = 8;
 std::unique_ptr<const Front> make_front(const format::FrontUnion& spec) {
   if (const auto* light = spec.AsLightNormalisation()) return std::make_unique<LightNormalisation>(*light);
   if (const auto* network = spec.AsConvNetwork()) return std::make_unique<convnet::NetworkFront>(*network);
+  if (const auto* network = spec.AsNetwork()) return std::make_unique<Network>(*network);
   check_model(spec.AsColourCells() != nullptr, "stream's front");
   return std::make_unique<ColourCells>(*spec.AsColourCells());
 }
@@ -74,6 +77,8 @@ Stream::Stream(const format::StreamSpec& spec, Shape picture) : name_(spec.name)
     pooling_ = std::make_unique<SpatialPyramid>(*pyramid, shape.channels);
   } else if (spec.pooling.AsFlatten() != nullptr && scales() == 1) {
     pooling_ = std::make_unique<Flatten>(shape);
+  } else if (spec.pooling.AsMeanPyramid() != nullptr && scales() == 1) {
+    pooling_ = std::make_unique<MeanPyramid>(*spec.pooling.AsMeanPyramid(), shape);
   }
 }
 

@@ -13,7 +13,7 @@ namespace midfea {
 namespace {
 
 constexpr std::array<char, 8> signature = {'\x89', 'M', 'I', 'D', 'F', 'E', 'A', '\n'};
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version = 2;
 
 // Little-endian, like FlatBuffers and every target.
 struct Header {
@@ -95,7 +95,7 @@ format::ModelSpec decode_model(std::span<const std::uint8_t> file) {
   }
   // A copy, because FlatBuffers needs its numbers aligned.
   const std::vector<std::uint8_t> payload(file.begin() + sizeof(Header), file.end());
-  if (header.version != format_version || payload.size() != header.length || checksum_of(payload) != header.checksum) {
+  if (header.version == 0 || payload.size() != header.length || checksum_of(payload) != header.checksum) {
     throw Error(ErrorCode::bad_model, "The model is damaged: its checksum is wrong. Copy or download it again.");
   }
   flatbuffers::Verifier verifier(payload.data(), payload.size(), {.max_depth = 16, .max_tables = 512});

@@ -4,7 +4,7 @@
 
 #include "core/math/simd.hpp"
 
-// Four ways to sum 8-bit products, so that a kernel is written once and compiled for whichever suits the processor.
+// Five ways to sum 8-bit products, so that a kernel is written once and compiled for whichever suits the processor.
 // Each takes its operands in `parts` pieces. total() is given the lowest sum that is possible.
 namespace midfea::simd {
 
@@ -37,6 +37,11 @@ struct NarrowSum : WholeOperands {
   Shorts sum{0};
   void add(Ints activations, Ints weights) { sum += dot_bytes(activations, weights); }
   Ints total(int lowest) const { return ((add_halves(sum) - lowest) & 0xffff) + lowest; }
+};
+
+// For sums so short that neither half can leave 16 bits.
+struct HalfSum : NarrowSum {
+  Ints total(int /*lowest*/) const { return add_halves(sum); }
 };
 
 struct ShortSum {

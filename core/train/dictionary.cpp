@@ -44,14 +44,18 @@ Task<format::ModelSpec> assemble(const Recipe& recipe, const LabelledPictures& p
   if (recipe.embedding) model.embedding = std::make_unique<format::OutsideEmbeddingSpec>(*recipe.embedding);
   const std::vector<Image> some = pictures_to_learn_from(pictures.images, recipe.seed);
   for (const StreamRecipe& stream : recipe.streams) {
-    if (recipe.dictionary == Recipe::Dictionary::shared) {
+    if (stream.front == StreamRecipe::Front::network) {
+      auto& cells = model.streams.emplace_back(network_stream()).pooling.AsMeanPyramid()->cells;
+      cells.assign(stream.cells.begin(), stream.cells.end());
+    } else if (recipe.dictionary == Recipe::Dictionary::shared) {
       std::vector<format::StreamSpec> shared = shared_streams();
       model.streams.push_back(std::move(*std::ranges::find(shared, stream.name, &format::StreamSpec::name)));
+      model.streams.back().scales = stream.shares();
     } else {
       const std::uint64_t seed = Random(recipe.seed, model.streams.size()).next();
       format::FrontUnion front = front_of(stream);
-      if (stream.front == StreamRecipe::Front::network) {
-        front.Set(co_await convnet::learn_network(recipe.network, pictures.images, pictures.kinds, seed, host));
+      if (stream.front == StreamRecipe::Front::convnet) {
+        front.Set(co_await convnet::learn_network(recipe.convnet, pictures.images, pictures.kinds, seed, host));
       }
       model.streams.push_back(co_await learn_stream(std::move(front), stream, some, seed, host));
     }
@@ -69,14 +73,16 @@ Task<format::ModelSpec> assemble(const Recipe& recipe, const LabelledPictures& p
 void check_recipe(const Recipe& recipe) {
   const auto refuse = [](const std::string& message) { throw Error(ErrorCode::bad_setting, message); };
   if (recipe.streams.empty() && !recipe.embedding) refuse("Every stream is switched off. Leave at least one on.");
-  const std::vector<StreamRecipe> usual = Recipe::named("default").streams;
+  const std::vector<StreamRecipe> usual = Recipe::named("compact").streams;
   for (const StreamRecipe& stream : recipe.streams) {
-    const auto same_but_for_weight = [&](StreamRecipe other) {
+    if (stream.front == StreamRecipe::Front::network) continue;
+    const auto has_the_same_stages = [&](StreamRecipe other) {
       other.weight = stream.weight;
+      other.size = stream.size;
       return other == stream;
     };
-    if (recipe.dictionary == Recipe::Dictionary::shared && std::ranges::none_of(usual, same_but_for_weight)) {
-      refuse("The shared dictionary fits only the default recipe's streams. Use dictionary=learned.");
+    if (recipe.dictionary == Recipe::Dictionary::shared && std::ranges::none_of(usual, has_the_same_stages)) {
+      refuse("The shared dictionary fits only the streams of default and compact. Use dictionary=learned.");
     }
     if (count_bins(stream) > 16) refuse("The cells of " + stream.name + " need over 16 bins a side. Use, say, 1,2,4.");
     if (stream.neighbours > stream.words) refuse("The stream " + stream.name + " has more neighbours than words.");

@@ -9,7 +9,7 @@ namespace {
 
 using Front = StreamRecipe::Front;
 
-Recipe default_recipe() {
+Recipe compact_recipe() {
   Recipe recipe;
   recipe.streams = {{.name = "shape", .weight = 3},
                     {.name = "colour",
@@ -24,9 +24,19 @@ Recipe default_recipe() {
   return recipe;
 }
 
+// The network needs more pixels than MidFea's streams, which keep their own size.
+Recipe with_network(int network_side, int midfea_side) {
+  Recipe recipe = compact_recipe();
+  recipe.width = recipe.height = network_side;
+  for (StreamRecipe& stream : recipe.streams) {
+    stream.size = static_cast<float>(midfea_side) / static_cast<float>(network_side);
+  }
+  recipe.streams.push_back({.name = "network", .front = Front::network, .weight = 6, .scales = {100}, .cells = {1, 2}});
+  return recipe;
+}
+
 Recipe accurate_recipe() {
-  Recipe recipe = default_recipe();
-  recipe.width = recipe.height = 150;
+  Recipe recipe = with_network(224, 150);
   recipe.fit = format::Fit::stretch;
   StreamRecipe& shape = recipe.streams[0];
   shape.scales = {100, 71, 50};
@@ -64,17 +74,17 @@ Recipe paper_recipe() {
   return recipe;
 }
 
-Recipe network_recipe() {
+Recipe convnet_start() {
   Recipe recipe;
   recipe.width = recipe.height = 143;
   recipe.fit = format::Fit::contain;
-  recipe.streams = {{.name = "network", .front = Front::network, .scales = {100}}};
+  recipe.streams = {{.name = "network", .front = Front::convnet, .scales = {100}}};
   recipe.gram_rows = 8000;
   return recipe;
 }
 
 Recipe convnet_recipe() {
-  Recipe recipe = network_recipe();
+  Recipe recipe = convnet_start();
   recipe.streams[0].flatten = true;
   recipe.adapt = false;
   recipe.classifier = Recipe::Classifier::logistic;
@@ -85,14 +95,14 @@ Recipe convnet_recipe() {
 
 // The network's first stage under the default recipe's words, pyramid and NS layer.
 Recipe convnet_pyramid_recipe() {
-  Recipe recipe = network_recipe();
+  Recipe recipe = convnet_start();
   StreamRecipe& stream = recipe.streams[0];
   stream.mean_pool = false;
   stream.window = 2;
   stream.most_rows = 1024;
   stream.components = 48;
   stream.neighbours = 3;
-  recipe.network.training = convnet::ConvnetOptions::Training::u;
+  recipe.convnet.training = convnet::ConvnetOptions::Training::u;
   return recipe;
 }
 
@@ -101,6 +111,9 @@ void declare_stream(StreamRecipe& stream, Settings& settings) {
   settings.toggle(stream.name, stream.enabled, "use this stream");
   settings.number(key + "weight", stream.weight, 0.001F, 1000, "its share of the features, before adaptation");
   if (stream.flatten) return;
+  settings.numbers(key + "cells", stream.cells, 1, 16, "cells on a side at each level; one number is a plain grid");
+  if (stream.front == Front::network) return;
+  settings.number(key + "size", stream.size, 0.05F, 1, "the share of the input's side that its scales start from");
   settings.numbers(key + "scales", stream.scales, 10, 100, "sizes of the picture, in percent");
   if (stream.front == Front::grey) {
     settings.number(key + "light", stream.light_passes, 0, 4, "blur passes for the local mean; 0 keeps plain grey");
@@ -124,7 +137,6 @@ void declare_stream(StreamRecipe& stream, Settings& settings) {
   settings.number(key + "words", stream.words, 2, 4096, "size of the codebook");
   settings.number(key + "neighbours", stream.neighbours, 1, 4, "words that each descriptor is assigned to");
   settings.choice(key + "statistic", stream.statistic, {"residuals", "max"}, "what is pooled for each word");
-  settings.numbers(key + "cells", stream.cells, 1, 16, "cells on a side at each level; one number is a plain grid");
   settings.toggle(key + "overlap", stream.overlap, "add cells halfway between the others");
 }
 
@@ -142,12 +154,21 @@ void declare_neurons(NeuronRecipe& neurons, Settings& settings) {
 
 }  // namespace
 
-std::vector<std::string> Recipe::names() { return {"default", "accurate", "paper", "convnet", "convnet-pyramid"}; }
+std::vector<float> StreamRecipe::shares() const {
+  std::vector<float> result;
+  result.reserve(scales.size());
+  for (const int percent : scales) result.push_back(size * static_cast<float>(percent) / 100);
+  return result;
+}
+
+std::vector<std::string> Recipe::names() { return {"default", "compact", "accurate", "paper", "convnet", "convnet-pyramid"}; }
 
 Recipe Recipe::named(std::string_view name) {
   Recipe recipe;
   if (name == "default") {
-    recipe = default_recipe();
+    recipe = with_network(192, 126);
+  } else if (name == "compact") {
+    recipe = compact_recipe();
   } else if (name == "accurate") {
     recipe = accurate_recipe();
   } else if (name == "paper") {
@@ -172,10 +193,10 @@ Settings Recipe::settings() {
   settings.choice("fit", fit, {"cover", "contain", "stretch"}, "how a picture of another shape fills the input");
   settings.toggle("mirror", mirror, "mirror every picture, in training and in use");
   settings.choice("dictionary", dictionary, {"learned", "shared"},
-                  "learn filters and words from the pictures, or take the built-in ones of the default recipe");
+                  "learn filters and words from the pictures, or take the built-in ones");
 
   for (StreamRecipe& stream : streams) declare_stream(stream, settings);
-  if (has_network()) network.declare(settings);
+  if (has_convnet()) convnet.declare(settings);
   settings.number("embedding.weight", embedding_weight, 0.001F, 1000, "an outside embedding's share, likewise");
   settings.toggle("projection", projection, "random projection of the features");
   settings.number("projection.size", projected_size, 1, 1 << 19, "features after it");
@@ -203,10 +224,10 @@ void Recipe::use_embedding(const std::string& id, int size, bool alone) {
   if (alone) streams.clear();
 }
 
-bool Recipe::has_network() const {
-  return std::ranges::count(streams, StreamRecipe::Front::network, &StreamRecipe::front) > 0;
+bool Recipe::has_convnet() const {
+  return std::ranges::count(streams, StreamRecipe::Front::convnet, &StreamRecipe::front) > 0;
 }
 
-bool Recipe::dictionary_reads_labels() const { return has_network() && network.reads_labels(); }
+bool Recipe::dictionary_reads_labels() const { return has_convnet() && convnet.reads_labels(); }
 
 }  // namespace midfea

@@ -12,15 +12,16 @@
 
 namespace midfea {
 
-// Recipe::settings() says what each value means. These initial values are the default recipe's shape stream.
+// Recipe::settings() says what each value means. These initial values are the compact recipe's shape stream.
 struct StreamRecipe {
-  enum class Front { grey, colour, network };
+  enum class Front { grey, colour, convnet, network };
   enum class Learner { k_means, dictionary, encoder };
 
   std::string name;
   Front front = Front::grey;
   bool enabled = true;
   float weight = 1;
+  float size = 1;  // the share of the model's input that the scales are percentages of
   std::vector<int> scales = {100, 50, 33};
 
   int light_passes = 3;
@@ -48,6 +49,8 @@ struct StreamRecipe {
   std::vector<int> cells = {1, 2, 4};
   bool overlap = false;
 
+  // As shares of the model's input.
+  std::vector<float> shares() const;
   bool operator==(const StreamRecipe&) const = default;
 };
 
@@ -83,7 +86,7 @@ struct Recipe {
   Dictionary dictionary = Dictionary::learned;
 
   std::vector<StreamRecipe> streams;
-  convnet::ConvnetOptions network;  // for a stream whose front is one
+  midfea::convnet::ConvnetOptions convnet;  // for a stream whose front is one
   std::optional<format::OutsideEmbeddingSpec> embedding;
   float embedding_weight = 4;
   bool projection = false;
@@ -107,7 +110,7 @@ struct Recipe {
   format::FramingSpec framing() const;
   // Adds an outside embedding as one more stream. With `alone`, it replaces the streams that look at pictures.
   void use_embedding(const std::string& id, int size, bool alone);
-  bool has_network() const;
+  bool has_convnet() const;
   // Whether the filters are tuned with labels, so that folds cannot share them.
   bool dictionary_reads_labels() const;
 };

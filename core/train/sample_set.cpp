@@ -110,7 +110,7 @@ Task<> SampleSet::make_dictionary() {
                         static_cast<float>(done) / static_cast<float>(std::min(wanted, chosen.size()))};
     }
     if (pictures.images.empty()) throw Error(ErrorCode::bad_data, "None of the pictures could be read.");
-    tuned_with_labels_ = recipe_.has_network() && recipe_.network.tunes() && std::ranges::min(pictures.kinds) >= 0;
+    tuned_with_labels_ = recipe_.has_convnet() && recipe_.convnet.tunes() && std::ranges::min(pictures.kinds) >= 0;
     if (tuned_with_labels_) withhold_first_fold(read, pictures);
   }
   dictionary_ = co_await learn_dictionary(recipe_, pictures, host_);

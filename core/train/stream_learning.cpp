@@ -187,7 +187,7 @@ Task<format::StreamSpec> learn_stream(format::FrontUnion front, const StreamReci
   StreamLearner learner(recipe, pictures, seed, host);
   learner.spec.name = recipe.name;
   learner.spec.front = std::move(front);
-  for (const int percent : recipe.scales) learner.spec.scales.push_back(static_cast<float>(percent) / 100);
+  learner.spec.scales = recipe.shares();
   if (recipe.flatten) {
     learner.spec.pooling.Set(format::FlattenSpec());
     co_return std::move(learner.spec);

@@ -28,7 +28,7 @@ midfea::Shape NetworkFront::shape(midfea::Shape input) const {
 }
 
 void NetworkFront::run(const Image& picture, Maps& result, StageScratch& scratch) const {
-  const Tensor& output = network_.run(picture, scratch.network, scratch.views);
+  const Tensor& output = network_.run(picture, scratch.convnet, scratch.views);
   const format::ConvLevels& levels = network_.spec().output;
   result.resize({output.width, output.height, output.maps}, levels.zero());
   for (int map = 0; map < output.maps; ++map) {
