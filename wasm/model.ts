@@ -1,9 +1,10 @@
 import type { MainModule, Model as CoreModel } from '#core/predict.js';
 import { checkEmbedding, copyAsRgba, runEmbedding } from './embedding.js';
 import { MidfeaError } from './errors.js';
-import { smoother, toPrediction } from './prediction.js';
+import { toPrediction } from './prediction.js';
 import { checked } from './runtime/core.js';
 import { disposeSymbol, Owned } from './runtime/owned.js';
+import { smoother } from './smoothing.js';
 import { checkPictureSize, fromPixels, stagePicture, type Picture } from './source/picture.js';
 import { withPicture } from './source/read.js';
 import type * as Public from './types.js';

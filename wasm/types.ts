@@ -49,6 +49,12 @@ export interface Embedding {
   embed(picture: Pixels): ArrayLike<number> | Promise<ArrayLike<number>>;
 }
 
+export interface RankedClass {
+  label: string;
+  /** The class's probability. */
+  confidence: number;
+}
+
 export interface Prediction {
   /** The best class, even when `unknown`. Empty for a regressor. */
   label: string;
@@ -60,6 +66,8 @@ export interface Prediction {
   novelty: number;
   /** Each class's probability, in an object without a prototype. `Model.labels` gives the order. */
   scores: Record<string, number>;
+  /** Every class, best first. Empty for a regressor. */
+  ranking: RankedClass[];
   /** A regressor's answer. */
   value?: number;
 }
