@@ -1,7 +1,11 @@
 // Puts the package together in dist/, from wasm/ and the two WebAssembly builds.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { build, type BuildOptions } from 'rolldown';
+import { appendFileSync, copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { build, type BuildOptions, type RolldownOutput } from 'rolldown';
+import { formatNotices } from './notices/notice.js';
+import { npmNotices } from './notices/npm.js';
+import { webAssemblyNotices } from './notices/toolchain.js';
 
 /** Each entry point of the package, and its module in wasm/CMakeLists.txt. */
 const modules = { index: 'predict', train: 'train', detect: 'detect' };
@@ -12,13 +16,6 @@ const codecs = {
   'jpeg-encoder': '@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm',
 };
 
-const licences = [
-  'fflate/LICENSE',
-  '@jsquash/png/LICENSE',
-  '@jsquash/png/codec/LICENSE.codec.md',
-  '@jsquash/jpeg/codec/LICENSE.codec.md',
-];
-
 function options(input: Record<string, string>, dir: string, define: Record<string, string> = {}): BuildOptions {
   return {
     input,
@@ -26,7 +23,7 @@ function options(input: Record<string, string>, dir: string, define: Record<stri
     // Shared code joins index.js, so that a page which only predicts asks for a single script.
     preserveEntrySignatures: 'allow-extension',
     treeshake: { moduleSideEffects: [{ test: /wasm\/index\.ts$/, sideEffects: true }] },
-    transform: { target: 'safari16.4', define },
+    transform: { target: ['chrome100', 'firefox114', 'safari16.4'], define },
     // Lines are kept, for readable stack traces and for the comments that steer users' bundlers.
     output: {
       dir,
@@ -36,10 +33,30 @@ function options(input: Record<string, string>, dir: string, define: Record<stri
   };
 }
 
+/** The main entry point as a classic script, with its binaries inside. */
+function classicScript(): BuildOptions {
+  const { output, ...shared } = options({ 'midfea.global': 'wasm/index.ts' }, 'dist');
+  const resolveId = { filter: { id: /\/predict-core\.js$/ }, handler: () => resolve('wasm/global/predict-core.ts') };
+  return {
+    ...shared,
+    preserveEntrySignatures: 'strict',
+    plugins: [{ name: 'inline-binaries', resolveId }],
+    moduleTypes: { '.wasm': 'binary' },
+    output: { ...output, format: 'iife', name: 'midfea', minify: true, strict: true },
+  };
+}
+
+const sourcesOf = ({ output }: RolldownOutput) => output.flatMap((file) => ('moduleIds' in file ? file.moduleIds : []));
+
 rmSync('dist', { recursive: true, force: true });
-await build(options(Object.fromEntries(Object.keys(modules).map((entry) => [entry, `wasm/${entry}.ts`])), 'dist'));
+const entries = await build(
+  options(Object.fromEntries(Object.keys(modules).map((entry) => [entry, `wasm/${entry}.ts`])), 'dist'),
+);
 // The codecs' glue names binaries that it is never left to find, and users' bundlers must not look for them.
-await build(options({ worker: 'wasm/worker/main.ts' }, 'dist/midfea', { 'import.meta.url': '"file:///"' }));
+const worker = await build(
+  options({ worker: 'wasm/worker/main.ts' }, 'dist/midfea', { 'import.meta.url': '"file:///"' }),
+);
+const classic = await build(classicScript());
 
 for (const name of Object.values(modules)) {
   const [simd, relaxed] = [`build/wasm-simd/${name}`, `build/wasm-simd/relaxed/${name}`];
@@ -51,7 +68,10 @@ for (const name of Object.values(modules)) {
 }
 for (const [name, path] of Object.entries(codecs)) copyFileSync(`node_modules/${path}`, `dist/midfea/${name}.wasm`);
 
-const notices = licences.map((path) => `## ${path}\n\n${readFileSync(`node_modules/${path}`, 'utf8')}`);
-writeFileSync('dist/NOTICES.md', [readFileSync('wasm/NOTICES.md', 'utf8'), ...notices].join('\n'));
+const noticesOf = (...builds: RolldownOutput[]) =>
+  formatNotices([...webAssemblyNotices(), ...npmNotices(builds.flatMap(sourcesOf))]);
+writeFileSync('dist/NOTICES.md', noticesOf(entries, worker));
+// This script travels alone, so its notices go inside it.
+appendFileSync('dist/midfea.global.js', `\n${noticesOf(classic).trimEnd().replace(/^/gm, '// ')}\n`);
 
 execFileSync('node_modules/.bin/tsc', ['--project', 'wasm/tsconfig.build.json'], { stdio: 'inherit' });

@@ -1,6 +1,6 @@
 import type { MainModule } from '#core/predict.js';
 import { MidfeaError, type ErrorCode } from '../errors.js';
-import { fetchFile, isLocal, readBytes, type FileKind } from './files.js';
+import { fetchFile, isAddress, isLocal, readBytes, type FileKind } from './files.js';
 
 /** What bindings/common.cpp gives every module. */
 export type Core = Pick<MainModule, 'takeFailure' | 'PixelFormat' | 'stagePicture' | 'seenRegion' | 'framePicture'>;
@@ -9,10 +9,13 @@ export type Core = Pick<MainModule, 'takeFailure' | 'PixelFormat' | 'stagePictur
  * Write each as `new URL('midfea/NAME.wasm', import.meta.url)`. Browsers and Node read that as a path inside dist/, and
  * bundlers as one of this package's exports, which still resolves after Vite has moved the script to its own cache.
  */
-export interface Binaries {
-  simd: URL;
-  relaxed: URL;
+export interface Binaries<Binary = URL> {
+  simd: Binary;
+  relaxed: Binary;
 }
+
+/** A binary's address, or its bytes. */
+type BinaryFile = string | URL | Uint8Array;
 
 /** Asks the engine about a module whose one function takes the relaxed dot product of zero vectors. */
 function hasRelaxedSimd(): boolean {
@@ -22,30 +25,30 @@ function hasRelaxedSimd(): boolean {
   return WebAssembly.validate(new Uint8Array([...header, 10, body.length + 2, 1, body.length, ...body]));
 }
 
-export function chooseBinary({ simd, relaxed }: Binaries): URL {
+export function chooseBinary<Binary>({ simd, relaxed }: Binaries<Binary>): Binary {
   return typeof WebAssembly === 'object' && hasRelaxedSimd() ? relaxed : simd;
 }
 
 const binaryFile: FileKind = { noun: 'WebAssembly binary', code: 'UNSUPPORTED', maxBytes: Infinity };
 
-async function fetchAndCompile(address: string | URL): Promise<WebAssembly.Module> {
-  if (!isLocal(address)) {
-    const response = await fetchFile(address, binaryFile);
+async function fetchAndCompile(file: BinaryFile): Promise<WebAssembly.Module> {
+  if (isAddress(file) && !isLocal(file)) {
+    const response = await fetchFile(file, binaryFile);
     if (response.headers.get('content-type') === 'application/wasm') return WebAssembly.compileStreaming(response);
     return WebAssembly.compile(await response.arrayBuffer());
   }
-  return WebAssembly.compile((await readBytes(address, binaryFile)) as BufferSource);
+  return WebAssembly.compile((await readBytes(file, binaryFile)) as BufferSource);
 }
 
-export async function compile(address: string | URL): Promise<WebAssembly.Module> {
+export async function compile(file: BinaryFile): Promise<WebAssembly.Module> {
   try {
-    return await fetchAndCompile(address);
+    return await fetchAndCompile(file);
   } catch (cause) {
     if (cause instanceof MidfeaError) throw cause;
     throw new MidfeaError(
       'UNSUPPORTED',
-      `Could not compile ${String(address)}. midfea needs WebAssembly with SIMD (Chrome 95, Firefox 105, Safari 16.4, ` +
-        `Node 20), a server that has that file, and 'wasm-unsafe-eval' in any Content-Security-Policy. ${String(cause)}`,
+      `Could not compile ${isAddress(file) ? String(file) : 'WebAssembly'}. midfea needs Chrome 100, Firefox 114, ` +
+        `Safari 17.2, Node 20 or newer, and 'wasm-unsafe-eval' in any Content-Security-Policy. ${String(cause)}`,
       { cause },
     );
   }
@@ -53,8 +56,8 @@ export async function compile(address: string | URL): Promise<WebAssembly.Module
 
 type Glue<Module> = (options: object) => Promise<Module>;
 
-export function instantiate<Module>(glue: Glue<Module>, address: string | URL): Promise<Module> {
-  const compiled = compile(address);
+export function instantiate<Module>(glue: Glue<Module>, file: BinaryFile): Promise<Module> {
+  const compiled = compile(file);
   return new Promise((resolve, reject) => {
     const instantiateWasm = (imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) =>
       void compiled.then((binary) => WebAssembly.instantiate(binary, imports)).then(done, reject);
@@ -64,7 +67,7 @@ export function instantiate<Module>(glue: Glue<Module>, address: string | URL): 
 }
 
 /** Gives a function that starts the module on first use and then shares it. A failed start is tried again. */
-export function lazyCore<Module>(glue: Glue<Module>, binaries: () => Binaries): () => Promise<Module> {
+export function lazyCore<Module>(glue: Glue<Module>, binaries: () => Binaries<BinaryFile>): () => Promise<Module> {
   let started: Promise<Module> | undefined;
   return () =>
     (started ??= instantiate(glue, chooseBinary(binaries())).catch((error: unknown) => {

@@ -15,8 +15,17 @@ export function isAddress(value: unknown): value is string | URL {
   return typeof value === 'string' || kindOf(value) === 'URL';
 }
 
+function isFileName(address: string | URL): boolean {
+  return !/^(https?|data|blob):/i.test(String(address));
+}
+
 export function isLocal(address: string | URL): boolean {
-  return isNode && !/^(https?|data|blob):/i.test(String(address));
+  return isNode && isFileName(address);
+}
+
+/** A data address holds a whole file, which no message should repeat. */
+function shorten(address: string | URL): string {
+  return String(address).replace(/^data:.*/is, 'a data address');
 }
 
 export interface FileKind {
@@ -32,18 +41,28 @@ export function checkFileSize(bytes: number, { noun, maxBytes }: FileKind): void
   throw new MidfeaError('TOO_LARGE', `The ${noun} is ${megabytes(bytes)}, and the limit is ${megabytes(maxBytes)}.`);
 }
 
+function whyNotFetched(address: string | URL): string {
+  if (globalThis.location?.protocol !== 'file:' || !isFileName(address)) {
+    return 'the request failed. Check the address, the network and its CORS headers';
+  }
+  return (
+    'a page that is opened from a folder may not read the files beside it. Serve the folder, let the user choose the ' +
+    'file, or use "Download a working page" in the studio'
+  );
+}
+
 /** Fails unless the server answers with success. */
 export async function fetchFile(address: string | URL, kind: FileKind, signal?: AbortSignal): Promise<Response> {
   const response = await fetch(address, { signal }).catch((cause: unknown) => {
     signal?.throwIfAborted();
-    throw failure(address, kind, 'the request failed. Check the address, the network and its CORS headers', cause);
+    throw failure(address, kind, whyNotFetched(address), cause);
   });
   if (!response.ok) throw failure(address, kind, `the server answered ${response.status}. Check the address`);
   return response;
 }
 
 function failure(address: string | URL, { noun }: FileKind, reason: string, cause?: unknown): MidfeaError {
-  return new MidfeaError('FETCH_FAILED', `Could not load the ${noun} from ${String(address)}: ${reason}.`, { cause });
+  return new MidfeaError('FETCH_FAILED', `Could not load the ${noun} from ${shorten(address)}: ${reason}.`, { cause });
 }
 
 async function download(address: string | URL, kind: FileKind, signal?: AbortSignal): Promise<Uint8Array> {
@@ -53,7 +72,7 @@ async function download(address: string | URL, kind: FileKind, signal?: AbortSig
   if (/^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 64)))) {
     throw new MidfeaError(
       kind.code,
-      `${String(address)} returned an HTML page, not a ${kind.noun}. Many servers do that for a missing file: check the address.`,
+      `${shorten(address)} returned an HTML page, not a ${kind.noun}. Many servers do that for a missing file: check the address.`,
     );
   }
   return bytes;
