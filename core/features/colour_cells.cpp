@@ -53,13 +53,16 @@ Ints pack_levels(Floats a, Floats b, Floats c, Floats d) {
       yellow_blue.values[i] = red + green - blue - blue;
     });
     // The picture's exposure in the divisor keeps the colour noise of dark cells down.
-    const Floats brightness = light.sum(), per_light = 1.0F / (brightness + 1.2F * exposure);
+    const Floats brightness = light.sum(), per_light = simd::divide(1.0F, brightness + 1.2F * exposure);
     const Floats red = red_green.sum() * per_light * 1.732F, yellow = yellow_blue.sum() * per_light;
     // Saturation is compressed and hue kept, since most things differ by faint colours.
-    const Floats squeeze = 120.0F / (xsimd::sqrt(red * red + yellow * yellow) + 0.35F);
-    const auto spread = [&](Floats differences, float factor) { return factor * xsimd::sqrt(differences * per_light); };
-    simd::store(first_group + x, pack_levels(100.0F * brightness / (brightness + 4 * exposure), red * squeeze + 64.0F,
-                                             yellow * squeeze + 64.0F, spread(light.twist(), 170)));
+    const Floats squeeze = simd::divide(120.0F, simd::square_root(red * red + yellow * yellow) + 0.35F);
+    const auto spread = [&](Floats differences, float factor) {
+      return factor * simd::square_root(differences * per_light);
+    };
+    const Floats lightness = simd::divide(100.0F * brightness, brightness + 4 * exposure);
+    simd::store(first_group + x,
+                pack_levels(lightness, red * squeeze + 64.0F, yellow * squeeze + 64.0F, spread(light.twist(), 170)));
     simd::store(second_group + x, pack_levels(spread(light.across(), 170), spread(light.down(), 170),
                                               spread(red_green.across() + red_green.down(), 200),
                                               spread(yellow_blue.across() + yellow_blue.down(), 150)));

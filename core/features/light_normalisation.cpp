@@ -35,7 +35,7 @@ constexpr int fine = 64;
 [[gnu::noinline]] void normalise_rows(const std::uint16_t* grey, const std::uint16_t* mean, int stride, int quads,
                                       float floor, float gain, std::int32_t* result) {
   const auto level = [&](Ints pixel, Ints local) {
-    const auto ratio = xsimd::to_float(pixel - local) / (xsimd::to_float(pixel + local) + floor);
+    const auto ratio = simd::divide(xsimd::to_float(pixel - local), xsimd::to_float(pixel + local) + floor);
     return xsimd::clip(simd::round(ratio * gain + 64.0F), Ints(0), Ints(Maps::highest));
   };
   const auto pair = [&](int at) {

@@ -65,7 +65,7 @@ template <int fixed_count>
         responses[k] = simd::as<Floats>(xsimd::max(simd::as<Ints>(responses[k] - mean), Ints(0)));
         squares += responses[k] * responses[k];
       }
-      const Floats scale = Floats(Maps::highest) / xsimd::sqrt(squares);
+      const Floats scale = simd::divide(Floats(Maps::highest), simd::square_root(squares));
       for (int k = 0; k < count; ++k) largest[k] = xsimd::max(largest[k], simd::as<Ints>(responses[k] * scale));
     }
     for (int k = 0; k < count; k += 4) {

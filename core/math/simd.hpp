@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <xsimd/xsimd.hpp>
 
-// The only per-target code: the widening integer dot product, which xsimd lacks. Every form gives the same sums.
+// The only per-target code: the widening integer dot product, which xsimd lacks, and exact division and square root.
+// Every form gives the same results.
 namespace midfea::simd {
 
 using Ints = xsimd::batch<std::int32_t>;
@@ -39,6 +40,15 @@ inline void add_bytes(const std::int32_t* lane, std::int32_t* sums) {
 inline constexpr float rounder = 12582912.0F;
 inline constexpr std::int32_t rounder_bits = 0x4b400000;
 inline Ints round(Floats value) { return as<Ints>(value + rounder) - rounder_bits; }
+
+// Use these in place of `/` and xsimd::sqrt, which only approximate on NEON.
+#if XSIMD_WITH_NEON64
+inline Floats divide(Floats dividend, Floats divisor) { return vdivq_f32(dividend, divisor); }
+inline Floats square_root(Floats value) { return vsqrtq_f32(value); }
+#else
+inline Floats divide(Floats dividend, Floats divisor) { return dividend / divisor; }
+inline Floats square_root(Floats value) { return xsimd::sqrt(value); }
+#endif
 
 // A lane's even and odd bytes as pairs of 16-bit numbers.
 inline Shorts even_unsigned(Ints quad) { return as<Shorts>(quad & 0x00ff00ff); }
