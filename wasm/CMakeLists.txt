@@ -1,14 +1,9 @@
 # Embind's registrations run from static constructors, which a linker drops from an archive.
-add_library(midfea_bindings OBJECT bindings/common.cpp)
+add_library(midfea_bindings OBJECT bindings/common.cpp bindings/known_answers.cpp)
 target_link_libraries(midfea_bindings PUBLIC midfea_core)
+compile_by_folder(midfea_bindings)
 
-# Only the kernels in core/math use the relaxed dot product, so only they are compiled twice. A linker takes these
-# objects in place of the library's own.
-file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/math/*.cpp)
-add_library(relaxed_kernels OBJECT ${kernels})
-target_link_libraries(relaxed_kernels PUBLIC midfea_core)
-target_compile_options(relaxed_kernels PRIVATE -mrelaxed-simd -fno-math-errno)
-compile_by_folder(relaxed_kernels)
+add_kernels(relaxed_kernels -mrelaxed-simd)
 
 # Only the command trains detectors.
 get_target_property(training midfea_train SOURCES)

@@ -3,6 +3,7 @@ import { checkEmbedding, copyAsRgba, runEmbedding } from './embedding.js';
 import { MidfeaError } from './errors.js';
 import { toPrediction } from './prediction.js';
 import { checked } from './runtime/core.js';
+import { checkOptions, numberOption } from './runtime/options.js';
 import { disposeSymbol, Owned } from './runtime/owned.js';
 import { smoother } from './smoothing.js';
 import { checkPictureSize, fromPixels, stagePicture, type Picture } from './source/picture.js';
@@ -47,9 +48,10 @@ export class LoadedModel implements Public.Model {
     return this.#run(source, (model) => toPrediction(this.#checked(model.predict()), this.labels));
   }
 
-  async *watch(video: HTMLVideoElement, { signal, smoothing = 100 }: Public.WatchOptions = {}) {
+  async *watch(video: Public.Video, options: Public.WatchOptions = {}) {
+    const { signal, smoothing } = checkOptions('watch', options, ['signal', 'smoothing']);
     this.#model.get();
-    const smooth = smoother(smoothing);
+    const smooth = smoother(numberOption('smoothing', smoothing, 100));
     yield* watchFrames(video, [signal, this.#model.signal], async (): Promise<Public.LivePrediction> => {
       const start = performance.now();
       const answer = await this.#run(video, (model) => smooth(this.#checked(model.predict()), start));
@@ -57,7 +59,8 @@ export class LoadedModel implements Public.Model {
     });
   }
 
-  async explain(source: Public.Source, { label, neuron }: Public.ExplainOptions = {}): Promise<Public.HeatMap> {
+  async explain(source: Public.Source, options: Public.ExplainOptions = {}): Promise<Public.HeatMap> {
+    const { label, neuron } = checkOptions('explain', options, ['label', 'neuron']);
     const index = label === undefined ? -1 : this.labels.indexOf(label);
     if (label !== undefined && index < 0) {
       throw new MidfeaError('BAD_SETTING', `The model has no class "${label}". Choose one of model.labels.`);

@@ -8,6 +8,12 @@ export interface Pixels {
   readonly height: number;
 }
 
+/** An object that holds a source, as p5.js's captures, graphics and images do. */
+export type Wrapped<Inner> = { readonly elt: Inner } | { readonly canvas: Inner };
+
+/** A video element, or a capture or video of p5.js. */
+export type Video = HTMLVideoElement | { readonly elt: HTMLVideoElement };
+
 /** Anything that holds a picture. Node takes only `Pixels`. */
 export type Source =
   | Pixels
@@ -18,7 +24,8 @@ export type Source =
   | OffscreenCanvas
   | ImageBitmap
   | VideoFrame
-  | Blob;
+  | Blob
+  | Wrapped<HTMLVideoElement | HTMLImageElement | HTMLCanvasElement | OffscreenCanvas>;
 
 /** A file's address or its bytes. In Node a string may also be a path. */
 export type FileInput = string | URL | Blob | ArrayBuffer | ArrayBufferView;
@@ -123,7 +130,7 @@ export interface Model extends Disposable {
 
   predict(source: Source): Promise<Prediction>;
   /** A smoothed prediction for each new frame, skipping those that pass while you are busy. It ends with the video. */
-  watch(video: HTMLVideoElement, options?: WatchOptions): AsyncGenerator<LivePrediction, void>;
+  watch(video: Video, options?: WatchOptions): AsyncGenerator<LivePrediction, void>;
   explain(source: Source, options?: ExplainOptions): Promise<HeatMap>;
   /** Every stage's maps, from the framed picture to the activations of the NS neurons, which come last. */
   stages(source: Source): Promise<Stage[]>;

@@ -1,6 +1,7 @@
 import { MidfeaError } from './errors.js';
 import { kindOf } from './runtime/files.js';
-import { checkVideoError, hasFrame } from './source/read.js';
+import { checkVideoError, hasFrame, unwrap } from './source/read.js';
+import type { Video } from './types.js';
 
 /** Resolves to whether the browser announced a frame. A hidden tab announces none, so this also gives up by itself. */
 function nextFrame(video: HTMLVideoElement, signals: AbortSignal[]): Promise<boolean> {
@@ -29,15 +30,19 @@ function isOver(video: HTMLVideoElement): boolean {
 
 /** Yields `read()` for each new frame that the consumer has time for, until the video ends or a signal aborts. */
 export async function* watchFrames<Result>(
-  video: HTMLVideoElement,
+  given: Video,
   stops: (AbortSignal | undefined)[],
   read: () => Promise<Result>,
 ): AsyncGenerator<Result, void> {
+  const video = unwrap<HTMLVideoElement>(given);
   if (kindOf(video) !== 'HTMLVideoElement') {
     throw new MidfeaError('BAD_IMAGE', `watch() takes a video element, not ${kindOf(video)}.`);
   }
   if (!hasSource(video)) {
-    throw new MidfeaError('NOT_READY', 'The video is not ready: it has no source. Set its srcObject or src first.');
+    throw new MidfeaError(
+      'NOT_READY',
+      "The video is not ready: it has no source. Set its srcObject or src first, or wait for createCapture's callback.",
+    );
   }
   const signals = stops.filter((signal) => signal !== undefined);
   const stopped = () => signals.some((signal) => signal.aborted);

@@ -24,6 +24,7 @@ beforeAll(async () => {
   reference = await trainReference(scratch.path);
   const files = {
     '/shapes.midfea': reference.bytes,
+    ...Object.fromEntries(shapes.map((shape) => [`/${shape}.png`, encodePng(drawShape(shape, 100))])),
     '/worker.js': await compileForPage(join(import.meta.dirname, 'pages/worker.ts')),
   };
   const headers = { 'content-security-policy': "script-src 'self' 'wasm-unsafe-eval'" };
@@ -85,6 +86,16 @@ describe('sources', () => {
     expectSameAnswers(await inPage.answersWithoutWaiting(), reference.answers);
   });
 
+  test('an image answers for the picture that it was loading at the call', async () => {
+    expect(await inPage.labelsOfReusedImage(shapes.map((shape) => `/${shape}.png?reused`))).toEqual(shapes);
+    expect(await inPage.labelInSlideShow('/cross.png?first', '/disc.png?next')).toBe('cross');
+  });
+
+  test('a canvas that gives false pixels is refused until it stops, and a faint noise is not', async () => {
+    expect(await inPage.labelWithCanvasNoise(60)).toBe('UNSUPPORTED');
+    expect(await inPage.labelWithCanvasNoise(2)).toBe('disc');
+  });
+
   test('each bad source has its code, and harms no later one', async () => {
     const foreign = await serve({ files: { '/disc.png': encodePng(drawShape('disc', 0)) } });
     expect(await inPage.refusals(`${foreign.url}/disc.png`)).toEqual({
@@ -124,6 +135,10 @@ describe('watch', () => {
   test('queues no frames, and smooths as asked', async () => {
     expect(await inPage.afterBusySpell(0)).toMatchObject({ label: 'cross' });
     expect(await inPage.afterBusySpell(60_000)).toMatchObject({ label: 'disc' });
+  });
+
+  test('a strange frame does not flag the next', async () => {
+    expect(await inPage.flagsAfterStrangeFrame()).toEqual([true, false]);
   });
 
   test.each(['signal', 'dispose'] as const)('ends quietly on %s', async (by) => {

@@ -42,13 +42,19 @@ test('a picture smaller than the window has no boxes', async () => {
   expect(await detector.detect({ data: new Uint8Array(1), width: 1, height: 1 })).toEqual([]);
 });
 
-test.each([{ threshold: 50 }, { threshold: NaN }, { threshold: '0.5' }, { minHeight: 5 }])('%o is refused', (options) =>
-  expect(detector.detect(street, options as DetectOptions)).rejects.toMatchObject({ code: 'BAD_SETTING' }),
+test.each([{ threshold: 50 }, { threshold: NaN }, { threshold: '0.5' }, { minHeight: 5 }, { minScore: 0.5 }])(
+  '%o is refused',
+  (options) => expect(detector.detect(street, options as DetectOptions)).rejects.toMatchObject({ code: 'BAD_SETTING' }),
 );
+
+test('an option of another function is refused', async () => {
+  await expect(loadDetector(file, { threshold: 0.2 } as object)).rejects.toThrow('no option "threshold"');
+  await expect(detector.watch(undefined as never, { smoothing: 0 } as object).next()).rejects.toThrow('no option');
+});
 
 test('a damaged file, the wrong kind of model and a disposed detector are refused', async () => {
   await expect(loadDetector(readFileSync(file).subarray(0, 5000))).rejects.toMatchObject({ code: 'BAD_MODEL' });
-  await expect(loadDetector(join(root, 'models/sign-digits.midfea'))).rejects.toThrow('not a detector');
+  await expect(loadDetector(join(root, 'tests/core/saved/format-1-default.midfea'))).rejects.toThrow('not a detector');
   await expect(loadModel(file)).rejects.toThrow('detect');
   const other = await loadDetector(file);
   other.dispose();

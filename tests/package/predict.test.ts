@@ -40,6 +40,16 @@ describe('predict', () => {
     expect((await model.predict(drawClutter(1))).unknown).toBe(true);
   });
 
+  test("ranks the classes as the command's scores do", async () => {
+    (await predictAll(model)).forEach(({ ranking, label, confidence }, index) => {
+      const expected = Object.entries(reference.answers[index]!.scores).sort(([, a], [, b]) => b - a);
+      expect(ranking).toEqual(
+        expected.map(([name, score]) => ({ label: name, confidence: expect.closeTo(score, 3) as number })),
+      );
+      expect(ranking[0]).toEqual({ label, confidence });
+    });
+  });
+
   test('reads 1, 3 and 4 channels alike, and transparency as white', async () => {
     const tone = (x: number, y: number) => (Math.hypot(x - 40, y - 30) < 18 ? 20 : 255);
     const rgba = paint(80, 60, (x, y) => [tone(x, y), tone(x, y), tone(x, y)]);
@@ -62,8 +72,8 @@ describe('predict', () => {
     const picture = drawShape('disc', 100, 96, 96, 0.33);
     const [expected] = await predictWithCli(path, [writePng(join(scratch.path, 'size.png'), picture)]);
     const regressor = await loadModel(path);
-    const { value } = await regressor.predict(picture);
-    expect([regressor.kind, regressor.labels]).toEqual(['regressor', []]);
+    const { value, ranking } = await regressor.predict(picture);
+    expect([regressor.kind, regressor.labels, ranking]).toEqual(['regressor', [], []]);
     expect(value).toBeCloseTo(expected!.value!, 2);
     expect(Math.abs(value! - 33)).toBeLessThan(5);
   });
@@ -137,6 +147,14 @@ describe('loadModel', () => {
     await expect(loadModel(join(scratch.path, 'missing'))).rejects.toMatchObject({ code: 'FETCH_FAILED' });
   });
 
+  test.each(['{"modelTopology":{"class_name":"Sequential"}}', '{\n "tfjsVersion": "1.3.1",\n "tmVersion": "2.4.5"\n}'])(
+    "says what to do with Teachable Machine's %j",
+    async (text) => {
+      const message = expect.stringMatching(/Download project as file.*studio/) as string;
+      await expect(loadModel(new Blob([text]))).rejects.toMatchObject({ code: 'BAD_MODEL', message });
+    },
+  );
+
   test('refuses every cut or altered file, and still works after thousands of them', async () => {
     const random = seededRandom(1);
     const codes = new Set<string>();
@@ -150,6 +168,17 @@ describe('loadModel', () => {
     expect([...codes]).toEqual(['BAD_MODEL']);
     expectSameAnswers(await predictAll(model), reference.answers);
   });
+});
+
+test.each<[RegExp, () => Promise<unknown>]>([
+  [/loadModel has no option "flip"/, () => loadModel(reference.bytes, { flip: true } as object)],
+  [/loadModel was given String/, () => loadModel(reference.bytes, 'metadata.json' as never)],
+  [/loadModel was given Function/, () => loadModel(reference.bytes, (() => {}) as never)],
+  [/explain has no option "class".*label, neuron/, () => model.explain(disc, { class: 'disc' } as object)],
+  [/watch has no option "smooth"/, () => model.watch(undefined as never, { smooth: 0 } as object).next()],
+  [/smoothing must be a number/, () => model.watch(undefined as never, { smoothing: '0' } as object).next()],
+])('bad options are refused: %s', async (words, call) => {
+  await expect(call()).rejects.toMatchObject({ code: 'BAD_SETTING', message: expect.stringMatching(words) as string });
 });
 
 describe('memory', () => {

@@ -1,12 +1,12 @@
 import glue, { type Detector as CoreDetector, type MainModule } from '#core/detect.js';
-import { MidfeaError } from '../errors.js';
 import { limits } from '../limits.js';
 import { checked, lazyCore } from '../runtime/core.js';
-import { kindOf, readBytes, type FileKind } from '../runtime/files.js';
+import { readBytes, type FileKind } from '../runtime/files.js';
+import { checkOptions, numberOption } from '../runtime/options.js';
 import { disposeSymbol, Owned } from '../runtime/owned.js';
 import { stagePicture } from '../source/picture.js';
 import { withPicture } from '../source/read.js';
-import type { FileInput, Source } from '../types.js';
+import type { FileInput, Source, Video } from '../types.js';
 import { watchFrames } from '../watch.js';
 import type { Box, DetectOptions, Detector, DetectorWatchOptions, LiveBoxes } from './types.js';
 
@@ -16,12 +16,6 @@ const detectCore = lazyCore(glue, () => ({
   simd: new URL('midfea/detect-simd.wasm', import.meta.url),
   relaxed: new URL('midfea/detect-relaxed.wasm', import.meta.url),
 }));
-
-function numberOr(name: string, value: unknown, usual: number): number {
-  if (value === undefined) return usual;
-  if (typeof value === 'number') return value;
-  throw new MidfeaError('BAD_SETTING', `The option ${name} must be a number, not ${kindOf(value)}.`);
-}
 
 class LoadedDetector implements Detector {
   readonly minHeight: number;
@@ -36,8 +30,9 @@ class LoadedDetector implements Detector {
   }
 
   async detect(source: Source, options: DetectOptions = {}): Promise<Box[]> {
-    const threshold = numberOr('threshold', options.threshold, this.#core.defaultThreshold());
-    const minHeight = numberOr('minHeight', options.minHeight, this.minHeight);
+    checkOptions('detect', options, ['threshold', 'minHeight']);
+    const threshold = numberOption('threshold', options.threshold, this.#core.defaultThreshold());
+    const minHeight = numberOption('minHeight', options.minHeight, this.minHeight);
     return this.#detector.lend((detector) =>
       withPicture(source, (picture) => {
         stagePicture(this.#core, picture);
@@ -47,11 +42,12 @@ class LoadedDetector implements Detector {
     );
   }
 
-  async *watch(video: HTMLVideoElement, options: DetectorWatchOptions = {}) {
+  async *watch(video: Video, options: DetectorWatchOptions = {}) {
+    checkOptions('watch', options, ['threshold', 'minHeight', 'signal']);
     this.#detector.get();
     yield* watchFrames(video, [options.signal, this.#detector.signal], async () => {
       const start = performance.now();
-      const boxes = await this.detect(video, options);
+      const boxes = await this.detect(video, { threshold: options.threshold, minHeight: options.minHeight });
       return Object.defineProperty(boxes, 'milliseconds', { value: performance.now() - start }) as LiveBoxes;
     });
   }
@@ -66,7 +62,8 @@ class LoadedDetector implements Detector {
 }
 
 /** Loads what `midfea train-detector` saved, from an address or from its bytes. */
-export async function loadDetector(file: FileInput, { signal }: { signal?: AbortSignal } = {}): Promise<Detector> {
+export async function loadDetector(file: FileInput, options: { signal?: AbortSignal } = {}): Promise<Detector> {
+  const { signal } = checkOptions('loadDetector', options, ['signal']);
   const [core, bytes] = await Promise.all([detectCore(), readBytes(file, detectorFile, signal)]);
   signal?.throwIfAborted();
   return new LoadedDetector(core, bytes);

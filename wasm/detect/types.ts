@@ -1,4 +1,4 @@
-import type { Region, Source } from '../types.js';
+import type { Region, Source, Video } from '../types.js';
 
 /** An object's extent in the source's own pixels, within the picture. */
 export interface Box extends Region {
@@ -29,6 +29,6 @@ export interface Detector extends Disposable {
   /** Best first. */
   detect(source: Source, options?: DetectOptions): Promise<Box[]>;
   /** The boxes in each new frame. Frames that arrive while one is being searched are skipped. */
-  watch(video: HTMLVideoElement, options?: DetectorWatchOptions): AsyncGenerator<LiveBoxes, void>;
+  watch(video: Video, options?: DetectorWatchOptions): AsyncGenerator<LiveBoxes, void>;
   dispose(): void;
 }

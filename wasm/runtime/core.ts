@@ -3,7 +3,10 @@ import { MidfeaError, type ErrorCode } from '../errors.js';
 import { fetchFile, isAddress, isLocal, readBytes, type FileKind } from './files.js';
 
 /** What bindings/common.cpp gives every module. */
-export type Core = Pick<MainModule, 'takeFailure' | 'PixelFormat' | 'stagePicture' | 'seenRegion' | 'framePicture'>;
+export type Core = Pick<
+  MainModule,
+  'takeFailure' | 'PixelFormat' | 'stagePicture' | 'seenRegion' | 'framePicture' | 'givesKnownAnswers'
+>;
 
 /**
  * Write each as `new URL('midfea/NAME.wasm', import.meta.url)`. Browsers and Node read that as a path inside dist/, and
@@ -29,7 +32,12 @@ export function chooseBinary<Binary>({ simd, relaxed }: Binaries<Binary>): Binar
   return typeof WebAssembly === 'object' && hasRelaxedSimd() ? relaxed : simd;
 }
 
-const binaryFile: FileKind = { noun: 'WebAssembly binary', code: 'UNSUPPORTED', maxBytes: Infinity };
+const binaryFile: FileKind = {
+  noun: 'WebAssembly binary',
+  code: 'UNSUPPORTED',
+  maxBytes: Infinity,
+  cure: 'If your bundler copies no files, as esbuild does not, copy node_modules/midfea/dist/midfea beside the bundle.',
+};
 
 async function fetchAndCompile(file: BinaryFile): Promise<WebAssembly.Module> {
   if (isAddress(file) && !isLocal(file)) {
@@ -48,7 +56,8 @@ export async function compile(file: BinaryFile): Promise<WebAssembly.Module> {
     throw new MidfeaError(
       'UNSUPPORTED',
       `Could not compile ${isAddress(file) ? String(file) : 'WebAssembly'}. midfea needs Chrome 100, Firefox 114, ` +
-        `Safari 17.2, Node 20 or newer, and 'wasm-unsafe-eval' in any Content-Security-Policy. ${String(cause)}`,
+        `Safari 17.2, Node 20 or newer, a server that has its files, and 'wasm-unsafe-eval' in any ` +
+        `Content-Security-Policy. ${String(cause)}`,
       { cause },
     );
   }
@@ -66,11 +75,24 @@ export function instantiate<Module>(glue: Glue<Module>, file: BinaryFile): Promi
   });
 }
 
+async function startCore<Module extends Core>(glue: Glue<Module>, file: BinaryFile): Promise<Module> {
+  const core = await instantiate(glue, file);
+  if (core.givesKnownAnswers()) return core;
+  throw new MidfeaError(
+    'UNSUPPORTED',
+    "This browser miscalculates WebAssembly's vector instructions, so its answers would be wrong. Update it, or use " +
+      'another. Safari, and every browser on an iPhone or iPad, needs version 17.2 of Safari or iOS.',
+  );
+}
+
 /** Gives a function that starts the module on first use and then shares it. A failed start is tried again. */
-export function lazyCore<Module>(glue: Glue<Module>, binaries: () => Binaries<BinaryFile>): () => Promise<Module> {
+export function lazyCore<Module extends Core>(
+  glue: Glue<Module>,
+  binaries: () => Binaries<BinaryFile>,
+): () => Promise<Module> {
   let started: Promise<Module> | undefined;
   return () =>
-    (started ??= instantiate(glue, chooseBinary(binaries())).catch((error: unknown) => {
+    (started ??= startCore(glue, chooseBinary(binaries())).catch((error: unknown) => {
       started = undefined;
       throw error;
     }));

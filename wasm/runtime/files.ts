@@ -33,6 +33,8 @@ export interface FileKind {
   noun: string;
   code: ErrorCode;
   maxBytes: number;
+  /** What to do when it cannot be found, beyond checking the address. */
+  cure?: string;
 }
 
 export function checkFileSize(bytes: number, { noun, maxBytes }: FileKind): void {
@@ -61,8 +63,9 @@ export async function fetchFile(address: string | URL, kind: FileKind, signal?: 
   return response;
 }
 
-function failure(address: string | URL, { noun }: FileKind, reason: string, cause?: unknown): MidfeaError {
-  return new MidfeaError('FETCH_FAILED', `Could not load the ${noun} from ${shorten(address)}: ${reason}.`, { cause });
+function failure(address: string | URL, { noun, cure }: FileKind, reason: string, cause?: unknown): MidfeaError {
+  const message = `Could not load the ${noun} from ${shorten(address)}: ${reason}.`;
+  return new MidfeaError('FETCH_FAILED', cure ? `${message} ${cure}` : message, { cause });
 }
 
 async function download(address: string | URL, kind: FileKind, signal?: AbortSignal): Promise<Uint8Array> {

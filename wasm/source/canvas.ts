@@ -1,4 +1,5 @@
 import { MidfeaError } from '../errors.js';
+import { faithfulContext } from './faithful-canvas.js';
 import { checkPictureSize, fromPixels, type Reader } from './picture.js';
 import { isCopyingPlanes, reportsRotation, withPlanes } from './video-frame.js';
 
@@ -26,8 +27,8 @@ function snapshot(source: CanvasImageSource, sourceWidth: number, sourceHeight: 
   while (width * height > comfortablePixels && Math.min(width, height) >= smallestHalvedSide) {
     [width, height] = [Math.round(width / 2), Math.round(height / 2)];
   }
+  context ??= faithfulContext();
   try {
-    context ??= new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
     const { canvas } = context;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     // Over white, as the core would lay it, so that it does not matter whether a frame's alpha is premultiplied.

@@ -1,8 +1,9 @@
 import { MidfeaError } from '../errors.js';
 import { kindOf } from '../runtime/files.js';
-import type { Pixels, Source } from '../types.js';
+import type { Pixels, Source, Wrapped } from '../types.js';
 import { decodeInBrowser, readThroughCanvas } from './canvas.js';
-import { fromPixels, type Picture, type Reader } from './picture.js';
+import { readImage } from './image.js';
+import { fromPixels, type Picture } from './picture.js';
 import { hasPlainPlanes, reportsRotation, withPlanes } from './video-frame.js';
 
 export function hasFrame(video: HTMLVideoElement): boolean {
@@ -22,29 +23,20 @@ function currentFrame(video: HTMLVideoElement): VideoFrame | undefined {
   }
 }
 
-async function readImage<Result>(image: HTMLImageElement, reader: Reader<Result>): Promise<Result> {
-  while (!image.complete) {
-    // A lazy image outside the viewport would never load, and decode() waits for ever in a hidden tab.
-    image.loading = 'eager';
-    const listening = new AbortController();
-    await new Promise((resolve) => {
-      for (const type of ['load', 'error']) image.addEventListener(type, resolve, { signal: listening.signal });
-    });
-    listening.abort();
-  }
-  if (image.naturalWidth === 0) {
-    const cause = image.currentSrc || image.src ? 'did not load. Check its address, format and CORS' : 'has no src';
-    throw new MidfeaError('BAD_IMAGE', `The image ${cause}.`);
-  }
-  return readThroughCanvas(image, image.naturalWidth, image.naturalHeight, reader);
+/** p5.js, and Teachable Machine's webcam, keep the real thing in one of these fields. */
+export function unwrap<Plain extends Source>(source: Plain | Wrapped<Plain>): Plain {
+  if (kindOf(source) !== 'Object' || 'data' in source) return source as Plain;
+  const { elt, canvas } = source as { elt?: Plain; canvas?: Plain };
+  return elt ?? canvas ?? (source as Plain);
 }
 
 /** Reads a source as it is at this call, or as soon as it has loaded, and passes it to `use`. */
 export async function withPicture<Result>(
-  source: Source,
+  given: Source,
   use: (picture: Picture) => Result,
   packed = false,
 ): Promise<Result> {
+  const source = unwrap(given);
   const [kind, reader] = [kindOf(source), { use, packed }];
   switch (kind) {
     case 'HTMLVideoElement': {

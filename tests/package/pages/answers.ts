@@ -1,5 +1,5 @@
 // What every browser must get right. It needs no document, so it runs in a worker too.
-import { loadModel, type Model, type Source } from 'midfea';
+import { loadModel, type MidfeaError, type Model, type Source } from 'midfea';
 import { createTrainer } from 'midfea/train';
 import { drawShape, probes, shapes, type Picture } from '../../support/pictures.js';
 
@@ -23,6 +23,14 @@ export const portableSources: Record<string, Converter> = {
 
 let loading: Promise<Model> | undefined;
 export const shapesModel = () => (loading ??= loadModel('/shapes.midfea'));
+
+/** The label, or the code of the refusal. */
+export function outcomeOf(call: () => Promise<{ label: string }>): Promise<string> {
+  return call().then(
+    ({ label }) => label,
+    (error: MidfeaError) => error.code,
+  );
+}
 
 /** The answers for the probes through each kind of source, with all the calls overlapping. */
 export async function answersBySource(sources = portableSources) {

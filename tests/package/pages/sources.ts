@@ -1,7 +1,8 @@
-import { loadModel, type MidfeaError, type Source } from 'midfea';
+import { loadModel, type Source } from 'midfea';
 import { drawShape, paint, probes, toI420, type Picture } from '../../support/pictures.js';
 import {
   answersBySource,
+  outcomeOf,
   portableSources,
   shapesModel,
   toImageData,
@@ -110,6 +111,37 @@ export async function answersWithoutWaiting() {
   return Promise.all(probes().map((picture) => model.predict(toCanvas(picture, canvas))));
 }
 
+/** Gives one image element each address in turn, and asks about each before it has loaded. */
+export async function labelsOfReusedImage(addresses: string[]): Promise<string[]> {
+  const model = await shapesModel();
+  const image = new Image();
+  const answers = addresses.map((src) => model.predict(Object.assign(image, { src })));
+  image.removeAttribute('src');
+  return (await Promise.all(answers)).map(({ label }) => label);
+}
+
+/** The label of an image whose own handler moves it on to the next picture. */
+export async function labelInSlideShow(src: string, next: string): Promise<string> {
+  const model = await shapesModel();
+  const image = Object.assign(new Image(), { src });
+  image.addEventListener('load', () => (image.src = next), { once: true });
+  return (await model.predict(image)).label;
+}
+
+/** The label of a disc, or the code of the refusal, in a browser that adds this much to what a canvas gives back. */
+export async function labelWithCanvasNoise(levels: number): Promise<string> {
+  const { prototype } = OffscreenCanvasRenderingContext2D;
+  const getImageData = Reflect.get(prototype, 'getImageData');
+  prototype.getImageData = function (...region) {
+    const read = getImageData.apply(this, region);
+    read.data.set(read.data.map((level, i) => level + (i % 3 ? levels : -levels)));
+    return read;
+  };
+  const outcome = await outcomeOf(async () => (await shapesModel()).predict(toCanvas(drawShape('disc', 100))));
+  prototype.getImageData = getImageData;
+  return outcome;
+}
+
 export async function predictFile(address: string) {
   const model = await shapesModel();
   return model.predict(await (await fetch(address)).blob());
@@ -132,10 +164,7 @@ export async function refusals(foreignPicture: string) {
   };
   const outcomes: Record<string, string> = {};
   for (const [name, source] of Object.entries(sources)) {
-    outcomes[name] = await model.predict(source()).then(
-      ({ label }) => label,
-      (error: MidfeaError) => error.code,
-    );
+    outcomes[name] = await outcomeOf(() => model.predict(source()));
   }
   return outcomes;
 }

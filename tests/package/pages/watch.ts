@@ -1,11 +1,10 @@
 import { loadModel, type LivePrediction, type MidfeaError } from 'midfea';
-import { drawShape, type Shape } from '../../support/pictures.js';
+import { drawClutter, drawShape, type Shape } from '../../support/pictures.js';
 import { shapesModel } from './answers.js';
 import { toCanvas } from './sources.js';
 
 /** A video that shows whatever it is told to. Like most users' videos, it has no frame yet when it is watched. */
-function liveVideo() {
-  let picture = drawShape('disc', 100);
+function liveVideo(picture = drawShape('disc', 100)) {
   const canvas = toCanvas(picture);
   const stream = canvas.captureStream();
   const timer = setInterval(() => toCanvas(picture, canvas), 20);
@@ -61,6 +60,19 @@ export async function afterBusySpell(smoothing: number): Promise<LivePrediction>
   const { value } = await predictions.next();
   end();
   return value!;
+}
+
+/** `unknown` for one strange frame and for the familiar one after it, with a long memory. */
+export async function flagsAfterStrangeFrame(): Promise<boolean[]> {
+  const { video, show, end } = liveVideo(drawClutter(1));
+  const model = await shapesModel();
+  const predictions = model.watch(video, { smoothing: 60_000 });
+  const first = await predictions.next();
+  show('disc');
+  while ((await model.predict(video)).unknown) await new Promise(requestAnimationFrame);
+  const second = await predictions.next();
+  end();
+  return [first.value!.unknown, second.value!.unknown];
 }
 
 /** How many predictions come when the second one stops the loop. */
