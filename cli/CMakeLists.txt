@@ -1,6 +1,5 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips gmodule-no-export-2.0)
-pkg_get_variable(vips_libdir vips libdir)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_package(TBB REQUIRED)
 find_package(indicators REQUIRED)
@@ -12,7 +11,8 @@ add_library(midfea_cli STATIC ${plumbing})
 compile_by_folder(midfea_cli)
 target_link_libraries(midfea_cli PUBLIC midfea_core nlohmann_json::nlohmann_json
                       PRIVATE PkgConfig::vips PkgConfig::zip TBB::tbb indicators::indicators)
-set_source_files_properties(pictures/vips.cpp PROPERTIES COMPILE_DEFINITIONS MIDFEA_VIPS_LIBDIR="${vips_libdir}")
+# The loader reads this as GLib's own folder, which is libvips's too, both in the toolchain and in a release.
+set_source_files_properties(pictures/vips.cpp PROPERTIES COMPILE_DEFINITIONS MIDFEA_VIPS_LIBDIR="$ORIGIN")
 
 find_package(CLI11 REQUIRED)
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp detector/*.cpp)

@@ -10,7 +10,7 @@ midfea_prefix() {
   echo "$midfea_cache/$1-$(cksum <"$midfea_lists/$1.txt" | cut -d' ' -f1)"
 }
 
-# Installs the packages of toolchain/$1.txt if they are missing, for platform $2 or this one, and prints their prefix.
+# Installs the packages of toolchain/$1.txt if they are missing, and prints their prefix.
 midfea_environment() {
   local prefix client
   prefix=$(midfea_prefix "$1")
@@ -22,8 +22,8 @@ midfea_environment() {
     fi
     echo "Installing the $1 toolchain into $prefix" >&2
     rm -rf "$prefix"
-    env ${2:+"CONDA_SUBDIR=$2"} "$client" create --yes --quiet --prefix "$prefix" --override-channels \
-      --channel conda-forge --file "$midfea_lists/$1.txt" >&2 || return 1
+    "$client" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+      --file "$midfea_lists/$1.txt" >&2 || return 1
     touch "$prefix/.complete"
   fi
   echo "$prefix"

@@ -1,6 +1,6 @@
 // The notices of what comes from the toolchain, which scripts/toolchain.sh installs.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { filesUnder, type Notice } from './notice.js';
 
 interface CondaPackage {
@@ -20,19 +20,36 @@ export function toolchainPrefix(variable: 'MIDFEA_NATIVE' | 'MIDFEA_EMSCRIPTEN')
 
 const readJson = <Value>(path: string) => JSON.parse(readFileSync(path, 'utf8')) as Value;
 
-function condaNotice(prefix: string, { name, version, build, license, files }: CondaPackage): Notice {
-  const kept = join(prefix, 'licences', `${name}-${version}-${build}`);
-  if (!existsSync(join(kept, 'about.json'))) {
+interface About {
+  dev_url?: string;
+  home?: string;
+  /** The conda-forge recipe that built the package, which names its exact sources and patches. */
+  extra?: { remote_url?: string; sha?: string };
+}
+
+/** What scripts/toolchain.sh has kept of a package's description and licence. */
+function keptOf(prefix: string, { name, version, build, files }: CondaPackage) {
+  const folder = join(prefix, 'licences', `${name}-${version}-${build}`);
+  const description = join(folder, 'about.json');
+  if (!existsSync(description)) {
     throw new Error(`The licence of ${name} has been cleared from conda's cache. Delete ${prefix} and build again.`);
   }
-  const about = readJson<{ dev_url?: string; home?: string }>(join(kept, 'about.json'));
   const installed = files.filter((path) => path.startsWith('share/licenses/')).map((path) => join(prefix, path));
-  return {
-    name: `${name} ${version}`,
-    licence: license,
-    source: `${about.dev_url ?? about.home}, as conda-forge's build ${build}`,
-    files: [...filesUnder(kept).filter((path) => basename(path) !== 'about.json'), ...installed],
-  };
+  const texts = [...filesUnder(folder).filter((path) => path !== description), ...installed];
+  return { about: readJson<About>(description), texts };
+}
+
+function condaNotice(prefix: string, own: CondaPackage, all: CondaPackage[]): Notice {
+  const kept = keptOf(prefix, own);
+  const { remote_url: recipe, sha } = kept.about.extra ?? {};
+  // A recipe that makes several packages may put its licence in only one.
+  const isSibling = (other: typeof kept) =>
+    recipe && other.about.extra?.remote_url === recipe && other.texts.length > 0;
+  const { about, texts } =
+    kept.texts.length > 0 ? kept : (all.map((each) => keptOf(prefix, each)).find(isSibling) ?? kept);
+  const built = recipe ? `built by ${recipe} at ${sha}` : `as conda-forge's build ${own.build}`;
+  const source = [about.dev_url ?? about.home, built].filter(Boolean).join(', ');
+  return { name: `${own.name} ${own.version}`, licence: own.license, source, files: texts };
 }
 
 /** The notices of the native toolchain's packages that have one of these names, or own one of these files. */
@@ -49,7 +66,7 @@ export function condaNotices(names: string[], files: string[] = []): Notice[] {
     ...names.map((name) => owner(name, (each) => each.name === name)),
     ...files.map((file) => owner(file, (each) => each.files.includes(file))),
   ]);
-  return [...owners].map((each) => condaNotice(prefix, each));
+  return [...owners].map((each) => condaNotice(prefix, each, packages));
 }
 
 /** The header-only libraries that are compiled into the core. */

@@ -7,18 +7,21 @@ import { promisify, stripVTControlCharacters } from 'node:util';
 import type { Browser } from 'playwright-core';
 import ts from 'typescript';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { packPackage } from '../../scripts/release/package.js';
 import { launchChromium } from '../support/browser.js';
 import { root, scratchFolder } from '../support/paths.js';
 import { serve, type Site } from '../support/server.js';
 
 const scratch = scratchFolder();
 const app = join(scratch.path, 'app');
-const tarball = join(scratch.path, 'midfea.tgz');
 const strictPolicy = { 'content-security-policy': "script-src 'self' 'wasm-unsafe-eval'" };
 // Vitest's NODE_ENV and npm's own settings would otherwise reach the tools.
 const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(NODE_ENV|npm_(?!config_registry))/.test(name)),
+  Object.entries({ ...process.env, DENO_NO_UPDATE_CHECK: '1', DENO_DIR: join(scratch.path, 'deno') }).filter(
+    ([name]) => !/^(NODE_ENV|npm_(?!config_registry))/.test(name),
+  ),
 );
+let tarball: string;
 let browser: Browser;
 
 async function run(cwd: string, program: string, ...args: string[]): Promise<string> {
@@ -40,12 +43,14 @@ function createApp(folder: string): void {
   }
 }
 
-async function expectWorkingPage(address: string): Promise<void> {
+async function expectPage(address: string, output: RegExp): Promise<void> {
   const page = await browser.newPage();
   onTestFinished(() => page.close());
   await page.goto(address);
-  expect(await page.locator('output').textContent({ timeout: 90_000 })).toBe('across down, across down');
+  expect(await page.locator('output').textContent({ timeout: 90_000 })).toMatch(output);
 }
+
+const expectWorkingPage = (address: string) => expectPage(address, /^across down, across down$/);
 
 async function host(site: Site): Promise<string> {
   const server = await serve(site);
@@ -62,19 +67,7 @@ function unbundled(dist: string): Site {
 }
 
 beforeAll(async () => {
-  // `npm pack` would build again, so it packs a copy that has no scripts.
-  const copy = join(scratch.path, 'package');
-  for (const name of ['package.json', 'LICENSE', 'dist'])
-    cpSync(join(root, name), join(copy, name), { recursive: true, dereference: true });
-  await run(copy, 'npm', 'pkg', 'delete', 'scripts');
-  await run(copy, 'npm', 'pack');
-  renameSync(
-    join(
-      copy,
-      readdirSync(copy).find((name) => name.endsWith('.tgz'))!,
-    ),
-    tarball,
-  );
+  tarball = packPackage(scratch.path);
   createApp(app);
   [browser] = await Promise.all([launchChromium(), install(app, tarball)]);
 });
@@ -90,6 +83,11 @@ test('publint and are-the-types-wrong pass', async () => {
 
 test('Node', async () => {
   expect(await teachInNode(app)).toBe('across down\n');
+});
+
+test('Deno', async () => {
+  writeFileSync(join(app, 'main.js'), "import { teach } from './teach.js'; console.log(await teach());");
+  expect(await run(app, 'node_modules/.bin/deno', 'run', '--quiet', '--allow-read', 'main.js')).toBe('across down\n');
 });
 
 test('a plain module script, under a strict policy', async () => {
@@ -151,6 +149,17 @@ test('webpack 5', async () => {
   expect((await runScript(script)).trim()).toBe('webpack compiled successfully');
   const files = { '/index.html': '<!doctype html><script defer src="page.js"></script>' };
   await expectWorkingPage(await host({ folders: { '/': join(app, 'dist') }, files, headers: strictPolicy }));
+});
+
+test('esbuild, once the binaries are copied beside the bundle', async () => {
+  const flags = ['--bundle', '--format=esm', '--outdir=out', '--log-level=warning'];
+  expect(await run(app, 'node_modules/.bin/esbuild', 'page.js', 'worker.js', ...flags)).toBe('');
+  const files = { '/index.html': readFileSync(join(app, 'index.html')) };
+  const address = await host({ folders: { '/': join(app, 'out') }, files, headers: strictPolicy });
+  await expectPage(address, /copy node_modules\/midfea\/dist\/midfea/);
+
+  cpSync(join(app, 'node_modules/midfea/dist/midfea'), join(app, 'out/midfea'), { recursive: true });
+  await expectWorkingPage(address);
 });
 
 // npm builds a git dependency from nothing, which takes minutes: `npm run test:git` asks for it.
