@@ -142,11 +142,13 @@ void declare_neurons(NeuronRecipe& neurons, Settings& settings) {
 
 }  // namespace
 
-std::vector<std::string> Recipe::names() { return {"default", "accurate", "paper", "convnet", "convnet-pyramid"}; }
+std::vector<std::string> Recipe::names() {
+  return {"default", "compact", "accurate", "paper", "convnet", "convnet-pyramid"};
+}
 
 Recipe Recipe::named(std::string_view name) {
   Recipe recipe;
-  if (name == "default") {
+  if (name == "default" || name == "compact") {
     recipe = default_recipe();
   } else if (name == "accurate") {
     recipe = accurate_recipe();
