@@ -9,7 +9,7 @@ const modules = { index: 'predict', train: 'train', detect: 'detect' };
 const codecs = {
   png: '@jsquash/png/codec/pkg/squoosh_png_bg.wasm',
   'jpeg-decoder': '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm',
-  'jpeg-encoder': '@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm',
+  'jpeg-encoder': '@cornerstonejs/codec-libjpeg-turbo-8bit/dist/libjpegturbowasm.wasm',
 };
 
 const licences = [
@@ -23,6 +23,8 @@ function options(input: Record<string, string>, dir: string, define: Record<stri
   return {
     input,
     platform: 'browser',
+    // The JPEG encoder's glue asks for these in Node, to load a binary that it is given.
+    resolve: { alias: { fs: false, path: false } },
     // Shared code joins index.js, so that a page which only predicts asks for a single script.
     preserveEntrySignatures: 'allow-extension',
     treeshake: { moduleSideEffects: [{ test: /wasm\/index\.ts$/, sideEffects: true }] },
@@ -39,7 +41,13 @@ function options(input: Record<string, string>, dir: string, define: Record<stri
 rmSync('dist', { recursive: true, force: true });
 await build(options(Object.fromEntries(Object.keys(modules).map((entry) => [entry, `wasm/${entry}.ts`])), 'dist'));
 // The codecs' glue names binaries that it is never left to find, and users' bundlers must not look for them.
-await build(options({ worker: 'wasm/worker/main.ts' }, 'dist/midfea', { 'import.meta.url': '"file:///"' }));
+await build(
+  options({ worker: 'wasm/worker/main.ts' }, 'dist/midfea', {
+    'import.meta.url': '"file:///"',
+    __dirname: '""',
+    __filename: '""',
+  }),
+);
 
 for (const name of Object.values(modules)) {
   const [simd, relaxed] = [`build/wasm-simd/${name}`, `build/wasm-simd/relaxed/${name}`];

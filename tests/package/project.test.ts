@@ -8,7 +8,7 @@ import { expectSameAnswers, predictProbesWithCli } from '../support/answers.js';
 import { midfea } from '../support/cli.js';
 import { encodePng } from '../support/files.js';
 import { dataRoot, scratchFolder } from '../support/paths.js';
-import { drawShape, paint, probes, seededRandom } from '../support/pictures.js';
+import { drawShape, probes, seededRandom } from '../support/pictures.js';
 import { addShapes, nameShapes, testTrainer } from '../support/teaching.js';
 
 const scratch = scratchFolder();
@@ -77,30 +77,50 @@ describe('a saved project', () => {
 
   test('gives back the same samples from PNG and, once those fill their share of memory, from JPEG', async () => {
     const trainer = await testTrainer();
-    const { width, height } = trainer.framing;
     const kept = async (id: number) => Buffer.from(await (await trainer.picture(id)).arrayBuffer());
     const ids = await addShapes(trainer);
     const oldest = await kept(ids[0]!);
-    // Bytes after its end make a sample's file as large as thousands.
-    const large = await trainer.add(new Blob([oldest, new Uint8Array(2 ** 27)]), 'disc');
-    const late = await trainer.add(drawShape('cross', 9, width, height), 'cross');
-    await trainer.remove(large);
-    expect((await trainer.picture(late)).type).toBe('image/jpeg');
-
-    const dot = paint(1, 1, () => [0, 0, 0]);
-    const crowd = await Promise.all(Array.from({ length: 320 }, () => trainer.add(dot, 'crowd')));
+    // Each is as large as twelve camera frames.
+    const strip = { data: new Uint8Array(4096 * 256), width: 4096, height: 256 };
+    const crowd = await Promise.all(Array.from({ length: 40 }, () => trainer.add(strip, 'crowd')));
+    const late = [drawShape('cross', 9, 640, 480), drawShape('cross', 9)].map((each) => trainer.add(each, 'cross'));
     await Promise.all(crowd.map((id) => trainer.remove(id)));
+    for (const id of await Promise.all(late)) {
+      const picture = await trainer.picture(id);
+      expect(picture.type).toBe('image/jpeg');
+      expect(await kept(await trainer.add(picture, 'cross'))).toEqual(await kept(id));
+    }
+
     await trainer.setMirror(true);
     const reopened = await testTrainer({ project: await trainer.saveProject() });
-    expect(Buffer.compare((await reopened.train()).save(), (await trainer.train()).save())).toBe(0);
+    const model = await trainer.train();
+    expect(Buffer.compare((await reopened.train()).save(), model.save())).toBe(0);
+    expect(model.report.mistakes).toEqual([]);
     expect(await kept(await trainer.add(drawShape('disc', 0), 'disc'))).toEqual(oldest);
   });
 
-  test('of format 1 still opens', async () => {
-    const trainer = await testTrainer({ project: join(import.meta.dirname, 'fixtures/format-1.zip') });
-    expect([trainer.classes, trainer.framing.mirror]).toEqual([['disc', 'a/b', '猫'], true]);
+  test('remembers its recipe, unless another is asked for', async () => {
+    const trainer = await testTrainer({ recipe: 'compact' });
+    await trainer.add(drawShape('disc', 0), 'disc');
+    const project = await writeProject(await readProject(await trainer.saveProject()));
+    expect((await readProject(project)).recipe).toBe('compact');
+    expect((await testTrainer({ project })).recipe).toBe('compact');
+    expect((await testTrainer({ project, recipe: 'default' })).recipe).toBe('default');
+  });
+
+  test('of the first release, which holds small crops and names no recipe, opens whole and trains', async () => {
+    const project = join(import.meta.dirname, 'fixtures/format-1.zip');
+    const trainer = await testTrainer({ project });
+    expect([trainer.classes, trainer.recipe, trainer.framing.mirror]).toEqual([['disc', 'a/b', '猫'], 'default', true]);
     expect(trainer.samples.map(({ burst }) => burst)).toEqual([0, 1, 2, 0, 1, 2, 0, 1, 2]);
     expect(await nameShapes(await trainer.train())).toEqual(trainer.classes);
+    await trainer.setRecipe('compact');
+    expect(await nameShapes(await trainer.train())).toEqual(trainer.classes);
+
+    const pictures = (archive: Uint8Array) => unzipSync(archive, { filter: ({ name }) => name.endsWith('.png') });
+    const saved = Object.values(pictures(await trainer.saveProject()));
+    expect(saved).toHaveLength(9);
+    expect(saved.map(String)).toEqual(Object.values(pictures(readFileSync(project))).map(String));
   });
 });
 
@@ -183,10 +203,10 @@ describe('refusals', () => {
     ['a cut zip', zip(['cat/1.png']).slice(0, -30), 'BAD_PROJECT', /cut short/],
     ['no pictures', zip([], { 'a.txt': '' }), 'BAD_PROJECT', /no pictures/],
     ['a split with no classes', zip(['train/1.png', 'test/1.png']), 'BAD_PROJECT', /no class folders/],
-    ['a model export', zip([], { 'model.json': '{}', 'weights.bin': '' }), 'BAD_PROJECT', /model export/],
     ['a pose project', zip(['a-!-0.jpg'], { 'manifest.json': '{"type":"pose"}' }), 'BAD_PROJECT', /pose/],
     ['a damaged manifest', zip([], { 'midfea.json': '{"format":1,"classes":[null]}' }), 'BAD_PROJECT', /damaged/],
     ['a later format', zip([], { 'midfea.json': '{"format":2}' }), 'NEWER_PROJECT', /Upgrade/],
+    ['a later recipe', zip([], { 'midfea.json': '{"format":1,"recipe":"vast"}' }), 'NEWER_PROJECT', /Upgrade/],
     ['a huge file', claiming(1, limits.fileBytes + 1), 'TOO_LARGE', /cat\/0.png/],
     ['a huge total', claiming(9, limits.fileBytes), 'TOO_LARGE', /unpacked/],
   ])('%s', async (_, project, code, message) => {
@@ -194,6 +214,16 @@ describe('refusals', () => {
       code,
       message: expect.stringMatching(message) as string,
     });
+  });
+
+  test.each([
+    ['model.json', 'metadata.json', 'weights.bin'],
+    ['keras_model.h5', 'labels.txt'],
+    ['model.savedmodel/saved_model.pb', 'labels.txt'],
+    ['model_unquant.tflite', 'labels.txt'],
+    ['tm_template_script/tm_template_script.ino'],
+  ])("Teachable Machine's export with %s says what to use instead", async (...paths) => {
+    await expect(readProject(zip(paths))).rejects.toThrow(/model export.*Download project as file/);
   });
 
   test('reach the caller of createTrainer', async () => {

@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decode } from 'fast-png';
 import { limits, loadModel, type Source } from 'midfea';
-import type { Progress } from 'midfea/train';
+import type { Progress, RecipeName, TrainerOptions } from 'midfea/train';
 import { afterAll, describe, expect, test } from 'vitest';
 import { expectSameAnswers, predictProbesWithCli } from '../support/answers.js';
+import { encodePng } from '../support/files.js';
 import { root, scratchFolder } from '../support/paths.js';
 import { drawShape, paint, probes, shapes } from '../support/pictures.js';
 import { addShapes, nameShapes, testTrainer } from '../support/teaching.js';
@@ -85,6 +87,26 @@ describe('train', () => {
     expect((await model.stages(half('left', 4)))[0]!.data[0]).toBe(1);
   });
 
+  test('with another recipe, gives the model of a trainer that had it from the start', async () => {
+    const [changed, compact] = [await testTrainer(), await testTrainer({ recipe: 'compact' })];
+    for (const trainer of [changed, compact]) await addShapes(trainer);
+    expect([changed.recipe, (await changed.train()).recipe]).toEqual(['default', 'default']);
+    await changed.setRecipe('compact');
+    const model = await changed.train();
+    expect([changed.recipe, model.recipe, changed.framing]).toEqual(['compact', 'compact', model.framing]);
+    expect(Buffer.compare(model.save(), (await compact.train()).save())).toBe(0);
+
+    await expect(changed.setRecipe('paper' as RecipeName)).rejects.toMatchObject({ code: 'BAD_SETTING' });
+    expect(changed.recipe).toBe('compact');
+  });
+
+  test.each([{ recipe: 'tiny' }, { recepy: 'compact' }, { mirror: 'off' }])(
+    'refuses the options %j',
+    async (options) => {
+      await expect(testTrainer(options as TrainerOptions)).rejects.toMatchObject({ code: 'BAD_SETTING' });
+    },
+  );
+
   test('is cancelled before or during the run, and runs again', async () => {
     const trainer = await testTrainer();
     await addShapes(trainer);
@@ -140,6 +162,25 @@ describe('samples and classes', () => {
     const kept = await trainer.picture(await adding);
     for (const id of [await trainer.add(disc, 'a'), await trainer.add(kept, 'a')]) {
       expect(await (await trainer.picture(id)).arrayBuffer()).toEqual(await kept.arrayBuffer());
+    }
+  });
+
+  test.each([
+    [640, 480, 341, 256],
+    [300, 900, 256, 768],
+    [200, 150, 200, 150],
+    [9000, 40, 4096, 40],
+  ])('a frame of %i×%i is kept at %i×%i, unmirrored', async (width, height, ...size) => {
+    const trainer = await testTrainer({ mirror: true });
+    const frame = paint(width, height, (x, y) => [(255 * x) / width, (255 * y) / height, 77]);
+    // Only of the strip is anything cut off.
+    const margin = width > 4096 ? (255 * (1 - 4096 / width)) / 2 : 0;
+    for (const source of [frame, new Blob([encodePng(frame) as BlobPart])]) {
+      const kept = decode(await (await trainer.picture(await trainer.add(source, 'a'))).arrayBuffer());
+      expect([kept.width, kept.height]).toEqual(size);
+      const corners = [...kept.data.subarray(0, 3), ...kept.data.subarray(-4, -1)];
+      const expected = [margin, 0, 77, 255 - margin, 255 - 255 / size[1], 77];
+      corners.forEach((level, i) => expect(Math.abs(level - expected[i]!)).toBeLessThan(2));
     }
   });
 

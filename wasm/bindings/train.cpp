@@ -33,16 +33,17 @@ struct Training {
   std::optional<Task<Trained>> run;
 };
 
-Recipe shared_recipe() {
-  Recipe recipe = Recipe::named("default");
+Recipe shared_recipe(const std::string& name) {
+  Recipe recipe = Recipe::named(name);
   recipe.settings().set("dictionary", "shared");
   return recipe;
 }
 
-format::FramingSpec framing() { return shared_recipe().framing(); }
+format::FramingSpec framing(const std::string& recipe) { return shared_recipe(recipe).framing(); }
 
-std::unique_ptr<Training> create(bool mirror, const std::string& embedding_id, int embedding_size) {
-  Recipe recipe = shared_recipe();
+std::unique_ptr<Training> create(const std::string& name, bool mirror, const std::string& embedding_id,
+                                 int embedding_size) {
+  Recipe recipe = shared_recipe(name);
   recipe.settings().set("mirror", mirror ? "on" : "off");
   if (embedding_size > 0) recipe.use_embedding(embedding_id, embedding_size, false);
   return std::make_unique<Training>(recipe);
@@ -52,7 +53,7 @@ Target target_of(const NameOrNumber& target) {
   return target.isNumber() ? Target(target.as<double>()) : Target(target.as<std::string>());
 }
 
-// `stage` copies the sample's picture in, whenever the trainer needs it.
+// `stage` copies the sample's whole picture in, whenever the trainer needs it.
 SampleId add(Training& training, const NameOrNumber& target, const Callback& stage, const Floats& embedding,
              const Figure& burst) {
   const auto load = [stage, spec = training.trainer.recipe().framing()] {

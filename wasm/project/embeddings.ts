@@ -2,8 +2,8 @@ import { tidyPath } from './files.js';
 import { manifestName, parseManifest, type Manifest } from './manifest.js';
 
 /**
- * A row of 32-bit floats for each sample of the manifest. An embedding sees the whole source, and a project keeps only
- * the framed picture, so the values could not be worked out again exactly. The dot hides the file from other readers.
+ * A row of 32-bit floats for each sample of the manifest. An embedding sees the whole source, and a project keeps
+ * a smaller picture, so the values could not be worked out again exactly. The dot hides the file from other readers.
  */
 export const embeddingsName = '.embedding.f32';
 

@@ -44,13 +44,13 @@ function findRoot(pictures: string[], root = ''): string {
 }
 
 function listFolders(pictures: string[], root: string, manifest: Manifest, archiveName?: string): Listing {
-  const { classes = [], samples: listed = [], mirror = false } = manifest;
+  const { classes = [], samples: listed = [], recipe = 'default', mirror = false } = manifest;
   const names = new Map(classes.map(({ name, folder }) => [tidyPath(folder), name]));
   const details = new Map(listed.map((sample) => [root + tidyPath(sample.path), sample]));
   const isRegression = listed.some(({ value }) => value !== undefined);
   const looseClass = foldersIn(root, pictures).length === 0 ? classOfSamples(archiveName) : undefined;
 
-  const listing: Listing = { classes: [], samples: [], mirror, skipped: [] };
+  const listing: Listing = { classes: [], samples: [], recipe, mirror, skipped: [] };
   const present = new Set(pictures);
   // The manifest's order comes first, since the order of samples decides the model to the last bit.
   for (const path of new Set([...details.keys(), ...pictures])) {

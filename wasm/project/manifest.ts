@@ -1,4 +1,6 @@
 import { MidfeaError } from '../errors.js';
+import { isRecipe } from '../train/settings.js';
+import type { RecipeName } from '../train/types.js';
 
 export const manifestName = 'midfea.json';
 export const teachableManifestName = 'manifest.json';
@@ -6,6 +8,7 @@ export const currentFormat = 1;
 
 export interface Manifest {
   format: number;
+  recipe?: RecipeName;
   mirror?: boolean;
   classes?: { name: string; folder: string }[];
   samples?: { path: string; burst?: number; value?: number }[];
@@ -31,14 +34,18 @@ function isListOf(list: unknown, isValid: (item: Record<string, unknown>) => boo
 
 export function parseManifest(bytes?: Uint8Array): Manifest {
   const manifest = parseObject(bytes) ?? {};
-  const { format, mirror = false, classes, samples } = manifest;
+  const { format, recipe = 'default', mirror = false, classes, samples } = manifest;
   if (typeof format === 'number' && format > currentFormat) {
     throw new MidfeaError(
       'NEWER_PROJECT',
       `The project has format ${format}, from a newer midfea. Upgrade to open it.`,
     );
   }
+  if (typeof recipe === 'string' && !isRecipe(recipe)) {
+    throw new MidfeaError('NEWER_PROJECT', 'The project has a recipe from a newer midfea. Upgrade to open it.');
+  }
   const valid =
+    isRecipe(recipe) &&
     format === currentFormat &&
     typeof mirror === 'boolean' &&
     isListOf(classes, ({ name, folder }) => typeof name === 'string' && name !== '' && typeof folder === 'string') &&

@@ -11,7 +11,7 @@ export function listTeachableProject(paths: string[], files: Map<string, Uint8Ar
   if (type === 'pose' || type === 'audio') {
     throw new MidfeaError(
       'BAD_PROJECT',
-      `This is a Teachable Machine ${type} project. midfea reads only image projects.`,
+      `This is a Teachable Machine ${type} project. midfea reads only image projects: use one of those, or a folder of pictures for each class.`,
     );
   }
 
@@ -22,11 +22,21 @@ export function listTeachableProject(paths: string[], files: Map<string, Uint8Ar
     return target ? [{ path, target }] : [];
   });
   if (samples.length === 0) return undefined;
-  return { classes: [...new Set(samples.map(({ target }) => target))], samples, mirror: false, skipped: [] };
+  return {
+    classes: [...new Set(samples.map(({ target }) => target))],
+    samples,
+    recipe: 'default',
+    mirror: false,
+    skipped: [],
+  };
 }
 
+// What its exports hold: for TensorFlow.js, Keras, SavedModel, TensorFlow Lite with Edge TPU, and Arduino.
+const modelFile = /(^|\/)(model\.json|metadata\.json|weights\.bin|saved_model\.pb|[^/]+\.(h5|tflite|ino))$/i;
+
+/** For files among which there is no picture. */
 export function refuseTeachableModel(paths: string[]): void {
-  if (!['model.json', 'weights.bin'].every((name) => paths.some((path) => path.split('/').pop() === name))) return;
+  if (!paths.some((path) => modelFile.test(path))) return;
   throw new MidfeaError(
     'BAD_PROJECT',
     'This is a Teachable Machine model export, which holds no pictures. In Teachable Machine, choose "Download ' +

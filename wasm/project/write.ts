@@ -1,8 +1,9 @@
 import { strToU8, zipSync, type Zippable } from 'fflate';
 import { checkFileSize, readBytes } from '../runtime/files.js';
 import { Ledger } from '../train/ledger.js';
+import { checkMirror, checkRecipe } from '../train/settings.js';
 import { burstNumber } from '../train/targets.js';
-import type { ProjectContents, Target } from '../train/types.js';
+import type { ProjectContents, RecipeName, Target } from '../train/types.js';
 import { embeddingsName, joinEmbeddings } from './embeddings.js';
 import { archiveFile, extensionOf, pictureFile } from './files.js';
 import { currentFormat, manifestName, type Manifest } from './manifest.js';
@@ -10,6 +11,7 @@ import { currentFormat, manifestName, type Manifest } from './manifest.js';
 interface Contents {
   classes: readonly string[];
   samples: { target: Target; burst?: number; file: Uint8Array; embedding?: Float32Array }[];
+  recipe: RecipeName;
   mirror: boolean;
   embedding?: Manifest['embedding'];
 }
@@ -35,7 +37,7 @@ export function folderNames(classes: readonly string[]): Map<string, string> {
   return new Map(classes.map((name) => [name, folderFor(name)]));
 }
 
-export function zipProject({ classes, samples, mirror, embedding }: Contents): Uint8Array<ArrayBuffer> {
+export function zipProject({ classes, samples, recipe, mirror, embedding }: Contents): Uint8Array<ArrayBuffer> {
   checkFileSize(
     samples.reduce((bytes, { file }) => bytes + file.length, 0),
     archiveFile,
@@ -50,6 +52,7 @@ export function zipProject({ classes, samples, mirror, embedding }: Contents): U
   });
   const manifest: Manifest = {
     format: currentFormat,
+    recipe,
     mirror,
     classes: [...folders].map(([name, folder]) => ({ name, folder })),
     samples: listed,
@@ -65,7 +68,9 @@ export function zipProject({ classes, samples, mirror, embedding }: Contents): U
 }
 
 /** Zips picture files into a project as they are, with no trainer, on the calling thread. */
-export async function writeProject({ classes, samples, mirror }: ProjectContents): Promise<Blob> {
+export async function writeProject({ classes, samples, recipe = 'default', mirror }: ProjectContents): Promise<Blob> {
+  checkRecipe(recipe);
+  checkMirror(mirror ?? false);
   const ledger = new Ledger();
   for (const name of classes) ledger.addClass(name);
   samples.forEach(({ target }, id) => ledger.put({ id, target }));
@@ -73,6 +78,6 @@ export async function writeProject({ classes, samples, mirror }: ProjectContents
   for (const { target, burst, picture } of samples) {
     withFiles.push({ target, burst: burstNumber(burst), file: await readBytes(picture, pictureFile) });
   }
-  const zip = zipProject({ classes: ledger.classes, samples: withFiles, mirror });
+  const zip = zipProject({ classes: ledger.classes, samples: withFiles, recipe, mirror });
   return new Blob([zip], { type: 'application/zip' });
 }

@@ -5,7 +5,7 @@ import type { Reply, Request, Requests } from '../worker/protocol.js';
 import type { Progress } from './types.js';
 
 interface Thread {
-  postMessage(request: Request): void;
+  postMessage(request: Request, transfer: ArrayBuffer[]): void;
   terminate(): unknown;
   /** In Node, these say whether the thread keeps the process alive. */
   ref?(): void;
@@ -49,14 +49,20 @@ export class Connection {
     }
   }
 
-  call<Method extends keyof Requests>(
+  call<Method extends keyof Requests>(method: Method, ...parameters: Parameters<Requests[Method]>) {
+    return this.handOver([], method, ...parameters);
+  }
+
+  /** A call that moves these buffers to the worker, in place of copying them. */
+  handOver<Method extends keyof Requests>(
+    buffers: ArrayBuffer[],
     method: Method,
     ...parameters: Parameters<Requests[Method]>
   ): Promise<Awaited<ReturnType<Requests[Method]>>> {
     return new Promise((resolve, reject) => {
       if (this.#ended) throw this.#ended;
       const call = this.#calls++;
-      this.#thread?.postMessage({ call, method, parameters });
+      this.#thread?.postMessage({ call, method, parameters }, buffers);
       this.#waiting.set(call, { resolve, reject });
       this.#thread?.ref?.();
     });

@@ -7,12 +7,14 @@ import { checked, chooseBinary } from '../runtime/core.js';
 import { isBlob, readBytes } from '../runtime/files.js';
 import { disposeSymbol, Owned } from '../runtime/owned.js';
 import { predictCore } from '../runtime/predict-core.js';
-import { checkPictureSize, stagePicture, type Picture } from '../source/picture.js';
+import { checkPictureSize, type Picture } from '../source/picture.js';
 import { withPicture } from '../source/read.js';
 import type { Embedding, FileInput, Framing, Pixels, Region, Source } from '../types.js';
-import type { Contents, PictureFile } from '../worker/protocol.js';
+import type { Contents, PictureFile, Settings } from '../worker/protocol.js';
 import { Connection } from './connection.js';
+import { keptPicture } from './kept-picture.js';
 import { Ledger } from './ledger.js';
+import { checkMirror, checkOptions, checkRecipe } from './settings.js';
 import { burstNumber } from './targets.js';
 import type * as Public from './types.js';
 
@@ -28,15 +30,21 @@ class WorkerTrainer implements Public.Trainer {
   readonly #connection: Owned<Connection>;
   readonly #embedding?: Embedding;
   readonly #ledger = new Ledger();
+  #settings: Settings;
   #latestTurn: Promise<unknown> = Promise.resolve();
   #nextId = 1;
   #nextRun = 1;
 
-  constructor(core: MainModule, connection: Connection, framing: Framing, embedding?: Embedding) {
+  constructor(core: MainModule, connection: Connection, settings: Settings, framing: Framing, embedding?: Embedding) {
     this.#core = core;
     this.#connection = new Owned(connection, 'trainer');
+    this.#settings = settings;
     this.framing = Object.freeze(framing);
     this.#embedding = embedding;
+  }
+
+  get recipe(): Public.RecipeName {
+    return this.#settings.recipe;
   }
 
   get classes(): string[] {
@@ -90,10 +98,11 @@ class WorkerTrainer implements Public.Trainer {
   }
 
   setMirror(mirror: boolean): Promise<void> {
-    return this.#inTurn(async (worker) => {
-      if (mirror !== this.framing.mirror) await worker.call('setMirror', mirror);
-      this.framing = Object.freeze({ ...this.framing, mirror });
-    });
+    return this.#change({ mirror });
+  }
+
+  setRecipe(recipe: Public.RecipeName): Promise<void> {
+    return this.#change({ recipe });
   }
 
   region(width: number, height: number): Region {
@@ -126,7 +135,7 @@ class WorkerTrainer implements Public.Trainer {
   }
 
   saveProject(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#inTurn((worker) => worker.call('saveProject', this.#contents(), this.framing.mirror));
+    return this.#inTurn((worker) => worker.call('saveProject', this.#contents(), this.#settings));
   }
 
   dispose(): void {
@@ -137,10 +146,10 @@ class WorkerTrainer implements Public.Trainer {
     this.dispose();
   }
 
-  async open(project: FileInput, mirror?: boolean): Promise<void> {
+  async open(project: FileInput, { recipe, mirror }: Partial<Settings>): Promise<void> {
     const worker = this.#connection.get();
     const listing = await worker.call('openProject', await readBytes(project, archiveFile), nameOf(project));
-    await this.setMirror(mirror ?? listing.mirror);
+    await this.#change({ recipe: recipe ?? listing.recipe, mirror: mirror ?? listing.mirror });
     for (const name of listing.classes) this.#ledger.addClass(name);
     this.skipped = listing.skipped;
     for (const { path, target, burst } of listing.samples) {
@@ -155,6 +164,17 @@ class WorkerTrainer implements Public.Trainer {
 
   #contents(): Contents {
     return { classes: this.classes, samples: this.samples };
+  }
+
+  #change(changes: Partial<Settings>): Promise<void> {
+    return this.#inTurn(async (worker) => {
+      const settings = { ...this.#settings, ...changes };
+      checkRecipe(settings.recipe);
+      checkMirror(settings.mirror);
+      if (settings.recipe === this.recipe && settings.mirror === this.#settings.mirror) return;
+      this.framing = Object.freeze(await worker.call('change', settings));
+      this.#settings = settings;
+    });
   }
 
   #inTurn<Result>(act: (worker: Connection) => Result | Promise<Result>): Promise<Result> {
@@ -172,20 +192,17 @@ class WorkerTrainer implements Public.Trainer {
       const sample = { id: this.#nextId++, target, burst: burstNumber(burst) };
       this.#ledger.check(sample);
       const { picture, embedding } = await capture();
-      await worker.call('add', sample, picture, embedding);
+      const buffers = 'data' in picture ? [picture.data.buffer as ArrayBuffer] : [];
+      await worker.handOver(buffers, 'add', sample, picture, embedding);
       this.#ledger.put(sample);
       return sample.id;
     });
   }
 
   async #capture(source: Source): Promise<Captured> {
-    const frame = (read: Picture): Pixels => {
-      stagePicture(this.#core, read);
-      const { width, height } = this.framing;
-      return { data: checked(this.#core, this.#core.framePicture({ ...this.framing, mirror: false })), width, height };
-    };
-    if (!this.#embedding) return { picture: await withPicture(source, frame) };
-    const [picture, whole] = await withPicture(source, (read) => [frame(read), copyAsRgba(read)] as const, true);
+    const keep = (read: Picture) => keptPicture(this.#core, read);
+    if (!this.#embedding) return { picture: await withPicture(source, keep) };
+    const [picture, whole] = await withPicture(source, (read) => [keep(read), copyAsRgba(read)] as const, true);
     return { picture, embedding: await runEmbedding(this.#embedding, whole) };
   }
 
@@ -195,11 +212,9 @@ class WorkerTrainer implements Public.Trainer {
 }
 
 /** Starts a worker that holds samples and trains models from them. */
-export async function createTrainer({
-  project,
-  embedding,
-  mirror,
-}: Public.TrainerOptions = {}): Promise<Public.Trainer> {
+export async function createTrainer(options: Public.TrainerOptions = {}): Promise<Public.Trainer> {
+  checkOptions(options);
+  const { project, embedding, recipe, mirror } = options;
   if (embedding) checkEmbedding(embedding);
   const train = chooseBinary({
     simd: new URL('midfea/train-simd.wasm', import.meta.url),
@@ -213,15 +228,15 @@ export async function createTrainer({
   };
   const setup = {
     binaries,
-    mirror: mirror ?? false,
+    settings: { recipe: recipe ?? 'default', mirror: mirror ?? false },
     embedding: embedding && { id: embedding.id, size: embedding.size },
   };
   const connection = new Connection();
   try {
     await connection.open(train);
     const [core, framing] = await Promise.all([predictCore(), connection.call('start', setup)]);
-    const trainer = new WorkerTrainer(core, connection, framing, embedding);
-    if (project !== undefined) await trainer.open(project, mirror);
+    const trainer = new WorkerTrainer(core, connection, setup.settings, framing, embedding);
+    if (project !== undefined) await trainer.open(project, options);
     return trainer;
   } catch (error) {
     connection.delete();

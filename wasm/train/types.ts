@@ -3,6 +3,9 @@ import type { Embedding, FileInput, Framing, Model, Region, Source } from '../ty
 /** A class name, or a number for regression. */
 export type Target = string | number;
 
+/** `default` suits anything. `compact` is for a steady setting, at the least download and time. */
+export type RecipeName = 'default' | 'compact';
+
 export interface Sample {
   readonly id: number;
   readonly target: Target;
@@ -65,6 +68,8 @@ export interface TrainerOptions {
   project?: FileInput;
   embedding?: Embedding;
   /** Overrides the project's. */
+  recipe?: RecipeName;
+  /** Overrides the project's. */
   mirror?: boolean;
 }
 
@@ -81,6 +86,8 @@ export interface Trainer extends Disposable {
   readonly samples: readonly Sample[];
   /** The pictures of `options.project` that could not be read. */
   readonly skipped: readonly Skipped[];
+  readonly recipe: RecipeName;
+  /** It follows the recipe. */
   readonly framing: Readonly<Framing>;
 
   /** Reads the source as it is now, unmirrored, and gives the sample's id. */
@@ -88,7 +95,7 @@ export interface Trainer extends Disposable {
   remove(id: number): Promise<void>;
   /** Gives a sample another class or number. */
   move(id: number, target: Target): Promise<void>;
-  /** The sample as it is kept: a small picture file, unmirrored. Adding that gives exactly the same sample. */
+  /** The whole frame as it is kept, unmirrored and at most 256 px on its short side. Adding it gives the same sample. */
   picture(id: number): Promise<Blob>;
 
   /** Declares a class, which then stays even when empty. `index` places it, or moves it if it exists. */
@@ -99,7 +106,9 @@ export interface Trainer extends Disposable {
 
   /** Whether models flip their input, as a selfie preview does. It applies to the samples so far as well. */
   setMirror(mirror: boolean): Promise<void>;
-  /** The part of a source of this size that is kept. */
+  /** Later models use this recipe, on the samples so far as well. */
+  setRecipe(recipe: RecipeName): Promise<void>;
+  /** The part of a source of this size that a model will see. */
   region(width: number, height: number): Region;
 
   /** Trains on the samples as they stand at this call; later changes count from the next. */
@@ -123,6 +132,7 @@ export interface Project {
   /** In order, with the empty ones. None in a regression project. */
   classes: string[];
   samples: ProjectSample[];
+  recipe: RecipeName;
   mirror: boolean;
   skipped: Skipped[];
 }
@@ -143,5 +153,7 @@ export interface FolderEntry {
 export interface ProjectContents {
   classes: readonly string[];
   samples: readonly { target: Target; burst?: number; picture: Blob }[];
+  /** `default` unless set. */
+  recipe?: RecipeName;
   mirror: boolean;
 }

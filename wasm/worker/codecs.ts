@@ -5,7 +5,8 @@ import { compile } from '../runtime/core.js';
 import { isNode } from '../runtime/node.js';
 import { decodeInBrowser } from '../source/canvas.js';
 import { checkPictureSize, fromPixels, type Picture } from '../source/picture.js';
-import type { Framing, Pixels } from '../types.js';
+import { keptSize } from '../train/kept-picture.js';
+import type { Pixels } from '../types.js';
 import type { Jpeg } from './jpeg.js';
 
 export async function startPng(address: string): Promise<void> {
@@ -17,15 +18,24 @@ function pngSize(png: Uint8Array): [width: number, height: number] {
   return [header.getUint32(16), header.getUint32(20)];
 }
 
+/** Undefined unless the file is an RGBA PNG or a baseline colour JPEG with nothing before its pixels but their size. */
+function plainSize(file: Uint8Array): [width: number, height: number] | undefined {
+  const head = String.fromCharCode(...file.subarray(0, 200));
+  if (extensionOf(file) === 'png') {
+    return head.startsWith('\x08\x06', 24) && head.startsWith('IDAT', 37) ? pngSize(file) : undefined;
+  }
+  const frame = head.indexOf('\xff\xc0\0\x11\x08');
+  if (!head.startsWith('JFIF', 6) || !head.startsWith('\xff\xdb', 20) || frame < 0) return undefined;
+  const header = new DataView(file.buffer, file.byteOffset + frame, file.length - frame);
+  return [header.getUint16(7), header.getUint16(5)];
+}
+
 /**
  * Samples go through codecs in WebAssembly: the trainer needs their pixels back at once and exactly, while a browser's
  * codecs are asynchronous, and add noise where it resists fingerprinting.
  */
 export class Codecs {
-  constructor(
-    readonly jpeg: Jpeg,
-    readonly framing: Framing,
-  ) {}
+  constructor(readonly jpeg: Jpeg) {}
 
   encodePng({ data, width, height }: Pixels): Uint8Array<ArrayBuffer> {
     return encodePng(
@@ -36,14 +46,10 @@ export class Codecs {
     ) as Uint8Array<ArrayBuffer>;
   }
 
-  /** Whether a file is as these codecs write samples: of the framed size, with no colour profile or orientation. */
+  /** Whether a file is as these codecs write samples: no larger than is kept, with no colour profile or orientation. */
   isSample(file: Uint8Array): boolean {
-    const { width, height } = this.framing;
-    const head = String.fromCharCode(...file.subarray(0, 200));
-    if (extensionOf(file) === 'png')
-      return head.startsWith('IDAT', 37) && String(pngSize(file)) === String([width, height]);
-    const frameHeader = String.fromCharCode(0xff, 0xc0, 0, 17, 8, height >> 8, height & 255, width >> 8, width & 255);
-    return head.startsWith('JFIF', 6) && head.startsWith('\xff\xdb', 20) && head.includes(frameHeader);
+    const size = plainSize(file);
+    return size !== undefined && String(Object.values(keptSize(...size))) === String(size);
   }
 
   decodeSample(file: Uint8Array): Picture {

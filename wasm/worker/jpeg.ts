@@ -1,28 +1,21 @@
 /// <reference types="@jsquash/jpeg/emscripten-types.d.ts" />
+import encoderGlue, { type Encoder } from '@cornerstonejs/codec-libjpeg-turbo-8bit/wasmjs';
 import decoderGlue, { type MozJPEGModule as Decoder } from '@jsquash/jpeg/codec/dec/mozjpeg_dec.js';
-import encoderGlue, { type MozJPEGModule as Encoder } from '@jsquash/jpeg/codec/enc/mozjpeg_enc.js';
-import { defaultOptions } from '@jsquash/jpeg/meta.js';
 import { instantiate } from '../runtime/core.js';
 import { fromPixels, type Picture } from '../source/picture.js';
 import type { Pixels } from '../types.js';
 import type { Setup } from './protocol.js';
 
-// Nearly lossless, with full-size colour, and without the encoder's slow searches for a smaller file.
-const options = {
-  ...defaultOptions,
-  quality: 95,
-  baseline: true,
-  progressive: false,
-  optimize_coding: false,
-  auto_subsample: false,
-  chroma_subsample: 1,
-};
+// A small picture has no detail to spare, while a model sees a frame at about half the size at which it is kept.
+// The frames' quality is what lets 8,000 of them be saved within 1 GB.
+const mostPixelsOfSmall = 2 ** 15;
+const subsampling = { none: 0, halfSizeColour: 2 };
 
 function start<Codec>(glue: (settings: object) => Promise<Codec>, address: string): Promise<Codec> {
   return instantiate((settings) => glue({ ...settings, printErr() {} }), address);
 }
 
-/** MozJPEG, which is fetched only when it is first needed. */
+/** MozJPEG decodes, and libjpeg-turbo, which is nine times as fast at it, encodes. Each is fetched when first needed. */
 export class Jpeg {
   readonly #binaries: Setup['binaries'];
   #decoder?: Decoder;
@@ -32,9 +25,21 @@ export class Jpeg {
     this.#binaries = binaries;
   }
 
+  /** Takes opaque RGBA. */
   async encode({ data, width, height }: Pixels): Promise<Uint8Array<ArrayBuffer>> {
-    this.#encoder ??= await start(encoderGlue, this.#binaries.jpegEncoder);
-    return this.#encoder.encode(data as BufferSource, width, height, options).slice();
+    const encoder = (this.#encoder ??= new (await start(encoderGlue, this.#binaries.jpegEncoder)).JPEGEncoder());
+    const rgb = encoder.getDecodedBuffer({ width, height, bitsPerSample: 8, componentCount: 3, isSigned: false });
+    for (let from = 0, to = 0; from < data.length; from += 4, to += 3) {
+      rgb[to] = data[from]!;
+      rgb[to + 1] = data[from + 1]!;
+      rgb[to + 2] = data[from + 2]!;
+    }
+    const isSmall = width * height <= mostPixelsOfSmall;
+    encoder.setQuality(isSmall ? 95 : 70);
+    encoder.setSubSampling(isSmall ? subsampling.none : subsampling.halfSizeColour);
+    encoder.setProgressive(0);
+    encoder.encode();
+    return encoder.getEncodedBuffer().slice();
   }
 
   async decode(file: Uint8Array): Promise<Picture> {

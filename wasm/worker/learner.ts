@@ -3,7 +3,7 @@ import { checked } from '../runtime/core.js';
 import { stagePicture } from '../source/picture.js';
 import type { Progress, Sample } from '../train/types.js';
 import type { PictureStore } from './pictures.js';
-import type { Contents, Setup } from './protocol.js';
+import type { Contents, Settings, Setup } from './protocol.js';
 import { readReport } from './report.js';
 import { pause, Scheduler } from './scheduler.js';
 
@@ -24,11 +24,11 @@ export class Learner {
   /** A change that failed after it was acknowledged leaves the core short of a sample, so no model may come of it. */
   #failure?: Error;
 
-  constructor(core: MainModule, pictures: PictureStore, { embedding, mirror }: Setup) {
+  constructor(core: MainModule, pictures: PictureStore, { embedding, settings }: Setup) {
     this.#core = core;
     this.#pictures = pictures;
     this.#embedding = embedding;
-    this.#training = this.#create(mirror);
+    this.#training = this.#create(settings);
   }
 
   /** Holds back samples that come faster than a camera's, so that their features do not pile up until training. */
@@ -45,11 +45,11 @@ export class Learner {
     });
   }
 
-  /** Every feature changes with the mirroring, so this starts afresh. */
-  setMirror(mirror: boolean): void {
+  /** Every feature changes with the recipe or the mirroring, so this starts afresh. */
+  restart(settings: Settings): void {
     this.#change(() => {
       this.#training.delete();
-      this.#training = this.#create(mirror);
+      this.#training = this.#create(settings);
       for (const { sample } of this.#enrolled.values()) this.#enrol(sample);
     });
   }
@@ -89,9 +89,9 @@ export class Learner {
     return Promise.race([run, new Promise<never>((_, reject) => signal.addEventListener('abort', reject))]);
   }
 
-  #create(mirror: boolean): Training {
+  #create({ recipe, mirror }: Settings): Training {
     const { id, size } = this.#embedding ?? { id: '', size: 0 };
-    return checked(this.#core, this.#core.createTraining(mirror, id, size));
+    return checked(this.#core, this.#core.createTraining(recipe, mirror, id, size));
   }
 
   #enrol(sample: KeptSample): void {

@@ -1,12 +1,18 @@
 import type { ErrorCode } from '../errors.js';
 import type { Listing } from '../project/listing.js';
-import type { Progress, Report, Sample } from '../train/types.js';
+import type { Progress, RecipeName, Report, Sample } from '../train/types.js';
 import type { Framing, Pixels } from '../types.js';
+
+/** What the features depend on. */
+export interface Settings {
+  recipe: RecipeName;
+  mirror: boolean;
+}
 
 export interface Setup {
   /** The page's side finds the addresses, since that is where a bundler rewrites them. */
   binaries: { train: string; png: string; jpegDecoder: string; jpegEncoder: string };
-  mirror: boolean;
+  settings: Settings;
   embedding?: { id: string; size: number };
 }
 
@@ -26,14 +32,14 @@ export interface Requests {
   closeProject(): void;
   /** As RGBA. */
   decode(file: PictureFile): Promise<Pixels>;
-  /** Pixels come framed already, without mirroring. */
+  /** Pixels come as `keptPicture` gives them. */
   add(sample: Sample, picture: PictureFile | Pixels, embedding?: Float32Array): Promise<void>;
   remove(ids: number[]): void;
-  setMirror(mirror: boolean): void;
+  change(settings: Settings): Framing;
   picture(id: number): Uint8Array<ArrayBuffer>;
   train(run: number, contents: Contents): Promise<{ file: Uint8Array<ArrayBuffer>; report: Report }>;
   cancel(run: number): void;
-  saveProject(contents: Contents, mirror: boolean): Uint8Array<ArrayBuffer>;
+  saveProject(contents: Contents, settings: Settings): Uint8Array<ArrayBuffer>;
 }
 
 export interface Request {

@@ -4,14 +4,14 @@ import { readEmbeddings } from '../project/embeddings.js';
 import { listProject } from '../project/layout.js';
 import { zipProject } from '../project/write.js';
 import { checked, instantiate } from '../runtime/core.js';
-import { stagePicture } from '../source/picture.js';
+import { keptPicture } from '../train/kept-picture.js';
 import type { Progress, Sample } from '../train/types.js';
 import type { Framing, Pixels } from '../types.js';
 import { Codecs, startPng } from './codecs.js';
 import { Jpeg } from './jpeg.js';
 import { Learner } from './learner.js';
 import { PictureStore } from './pictures.js';
-import type { Contents, PictureFile, Requests, Setup } from './protocol.js';
+import type { Contents, PictureFile, Requests, Settings, Setup } from './protocol.js';
 
 export class Session implements Requests {
   readonly #embeddings = new Map<number, Float32Array | undefined>();
@@ -31,11 +31,10 @@ export class Session implements Requests {
   async start(setup: Setup): Promise<Framing> {
     [this.#core] = await Promise.all([instantiate(glue, setup.binaries.train), startPng(setup.binaries.png)]);
     this.#embedding = setup.embedding;
-    const framing = { ...checked(this.#core, this.#core.trainingFraming()), mirror: setup.mirror };
-    this.#codecs = new Codecs(new Jpeg(setup.binaries), { ...framing, mirror: false });
+    this.#codecs = new Codecs(new Jpeg(setup.binaries));
     this.#pictures = new PictureStore(this.#codecs);
     this.#learner = new Learner(this.#core, this.#pictures, setup);
-    return framing;
+    return this.#framing(setup.settings);
   }
 
   openProject(archive: Uint8Array, name?: string) {
@@ -72,8 +71,10 @@ export class Session implements Requests {
     }
   }
 
-  setMirror(mirror: boolean): void {
-    this.#learner.setMirror(mirror);
+  change(settings: Settings): Framing {
+    const framing = this.#framing(settings);
+    this.#learner.restart(settings);
+    return framing;
   }
 
   picture(id: number): Uint8Array<ArrayBuffer> {
@@ -92,11 +93,11 @@ export class Session implements Requests {
     this.#runs.get(run)?.abort();
   }
 
-  saveProject({ classes, samples }: Contents, mirror: boolean): Uint8Array<ArrayBuffer> {
+  saveProject({ classes, samples }: Contents, settings: Settings): Uint8Array<ArrayBuffer> {
     const withFiles = samples.map((sample) => {
       return { ...sample, file: this.#pictures.file(sample.id), embedding: this.#embeddings.get(sample.id) };
     });
-    return zipProject({ classes, samples: withFiles, mirror, embedding: this.#embedding });
+    return zipProject({ classes, samples: withFiles, ...settings, embedding: this.#embedding });
   }
 
   /** An archive's file is let go as soon as it is used, so that a large project is not held twice. */
@@ -108,10 +109,11 @@ export class Session implements Requests {
   }
 
   async #keepFile(id: number, file: Uint8Array): Promise<void> {
-    const { framing } = this.#codecs;
-    stagePicture(this.#core, await this.#codecs.decode(file));
-    const data = checked(this.#core, this.#core.framePicture(framing));
-    const asItIs = this.#codecs.isSample(file) ? (file as Uint8Array<ArrayBuffer>) : undefined;
-    await this.#pictures.keep(id, { data, width: framing.width, height: framing.height }, asItIs);
+    const pixels = keptPicture(this.#core, await this.#codecs.decode(file));
+    await this.#pictures.keep(id, pixels, this.#codecs.isSample(file) ? (file as Uint8Array<ArrayBuffer>) : undefined);
+  }
+
+  #framing({ recipe, mirror }: Settings): Framing {
+    return { ...checked(this.#core, this.#core.trainingFraming(recipe)), mirror };
   }
 }
