@@ -13,13 +13,15 @@ const modules = { index: 'predict', train: 'train', detect: 'detect' };
 const codecs = {
   png: '@jsquash/png/codec/pkg/squoosh_png_bg.wasm',
   'jpeg-decoder': '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm',
-  'jpeg-encoder': '@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm',
+  'jpeg-encoder': '@cornerstonejs/codec-libjpeg-turbo-8bit/dist/libjpegturbowasm.wasm',
 };
 
 function options(input: Record<string, string>, dir: string, define: Record<string, string> = {}): BuildOptions {
   return {
     input,
     platform: 'browser',
+    // The JPEG encoder's glue asks for these in Node, to load a binary that it is given.
+    resolve: { alias: { fs: false, path: false } },
     // Shared code joins index.js, so that a page which only predicts asks for a single script.
     preserveEntrySignatures: 'allow-extension',
     treeshake: { moduleSideEffects: [{ test: /wasm\/index\.ts$/, sideEffects: true }] },
