@@ -108,6 +108,7 @@ void add_extract(CLI::App& app) {
   add_model_options(command, options);
   command.add_option("DATA", options.data, data_help)->required();
   command.add_option("-o,--output", options.output, "X.csv is written beside it")->type_name("X.npy")->required();
+  command.add_flag("--short", options.short_vector, "Only the general network's vector, for finding similar pictures");
 }
 
 void add_inspect(CLI::App& app) {

@@ -37,4 +37,4 @@ target_link_libraries(midfea_train PUBLIC midfea_core)
 
 compile_by_folder(midfea_core)
 compile_by_folder(midfea_train)
-set_source_files_properties(train/algebra.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(train/solvers/algebra.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

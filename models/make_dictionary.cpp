@@ -8,7 +8,7 @@
 #include "cli/system/threads.hpp"
 #include "core/format/model_file.hpp"
 #include "core/image/framing.hpp"
-#include "core/train/dictionary.hpp"
+#include "core/train/dictionary/dictionary.hpp"
 
 int main(int argc, char** argv) try {
   using namespace midfea;

@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build, type BuildOptions, type RolldownOutput } from 'rolldown';
-import { formatNotices } from './notices/notice.js';
+import { formatNotices, networkNotice, type Notice } from './notices/notice.js';
 import { npmNotices } from './notices/npm.js';
-import { webAssemblyNotices } from './notices/toolchain.js';
+import { condaNotices, webAssemblyNotices } from './notices/toolchain.js';
 
 /** Each entry point of the package, and its module in wasm/CMakeLists.txt. */
 const modules = { index: 'predict', train: 'train', detect: 'detect' };
@@ -70,8 +70,11 @@ for (const name of Object.values(modules)) {
 }
 for (const [name, path] of Object.entries(codecs)) copyFileSync(`node_modules/${path}`, `dist/midfea/${name}.wasm`);
 
+// The JPEG encoder's package has no licence file. Its binary is libjpeg-turbo, whose terms the toolchain has.
+const withCodecTerms = (notice: Notice): Notice =>
+  notice.name.startsWith('@cornerstonejs/') ? { ...notice, files: condaNotices(['libjpeg-turbo'])[0]!.files } : notice;
 const noticesOf = (...builds: RolldownOutput[]) =>
-  formatNotices([...webAssemblyNotices(), ...npmNotices(builds.flatMap(sourcesOf))]);
+  formatNotices([networkNotice, ...webAssemblyNotices(), ...npmNotices(builds.flatMap(sourcesOf)).map(withCodecTerms)]);
 writeFileSync('dist/NOTICES.md', noticesOf(entries, worker));
 // This script travels alone, so its notices go inside it.
 appendFileSync('dist/midfea.global.js', `\n${noticesOf(classic).trimEnd().replace(/^/gm, '// ')}\n`);

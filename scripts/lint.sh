@@ -17,6 +17,9 @@ node_modules/.bin/tsc --project tsconfig.source.json
 node_modules/.bin/tsc --project web
 node_modules/.bin/eslint --max-warnings 0 .
 
+python_tools=$(midfea_environment python)/bin
+(cd models/network && "$python_tools/ruff" format --check . && "$python_tools/ruff" check . && "$python_tools/mypy" .)
+
 # This preset has every native file, the fuzzers too.
 run-clang-tidy -quiet -p build/sanitizers
 # Clang cannot read Emscripten's compile commands, which leave these flags to its wrapper.

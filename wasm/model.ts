@@ -79,8 +79,9 @@ export class LoadedModel implements Public.Model {
     return this.#run(source, (model) => this.#checked(model.stages()) as Public.Stage[]);
   }
 
-  embed(source: Public.Source): Promise<Float32Array> {
-    return this.#run(source, (model) => this.#checked(model.embed()));
+  async embed(source: Public.Source, options: Public.EmbedOptions = {}): Promise<Float32Array> {
+    const { short = false } = checkOptions('embed', options, ['short']);
+    return this.#run(source, (model) => this.#checked(model.embed(short)));
   }
 
   region(width: number, height: number): Public.Region {

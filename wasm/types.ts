@@ -91,6 +91,11 @@ export interface WatchOptions {
   smoothing?: number;
 }
 
+export interface EmbedOptions {
+  /** Only the general network's 960 numbers, which are the best for finding similar pictures. */
+  short?: boolean;
+}
+
 export interface ExplainOptions {
   /** The class to find evidence for: the predicted one unless set. */
   label?: string;
@@ -135,7 +140,7 @@ export interface Model extends Disposable {
   /** Every stage's maps, from the framed picture to the activations of the NS neurons, which come last. */
   stages(source: Source): Promise<Stage[]>;
   /** The unit-length features before the NS layer. */
-  embed(source: Source): Promise<Float32Array>;
+  embed(source: Source, options?: EmbedOptions): Promise<Float32Array>;
 
   /** The part of a source of this size that the model sees. */
   region(width: number, height: number): Region;

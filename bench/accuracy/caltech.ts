@@ -4,8 +4,9 @@ import { listPictures, splitPerClass } from '../common/pictures.ts';
 import { table } from '../common/results-page.ts';
 import { score, withSpread } from '../common/scores.ts';
 import type { Learner } from './learners.ts';
+import { SEED } from './tasks.ts';
 
-const SPLITS = [1, 2, 3, 4, 5];
+const SPLITS = [1, 2];
 
 /** Every learner gets the same splits, and learns from each split's training pictures alone. */
 export async function caltechTable(learners: Record<string, Learner>): Promise<string> {
@@ -13,7 +14,7 @@ export async function caltechTable(learners: Record<string, Learner>): Promise<s
   const rows = await inTurn(Object.entries(learners), async ([name, learner]) => {
     const scores = await inTurn(SPLITS, async (seed) => {
       const { train, test } = splitPerClass(pictures, 30, seed);
-      return score(test, await learner(train, test, seed));
+      return score(test, await learner(train, test, SEED));
     });
     return [
       name,

@@ -4,12 +4,10 @@ import { loadModel } from 'midfea';
 import { createTrainer } from 'midfea/train';
 import { cached, cachedPath, contentDigest } from '../common/cache.ts';
 import { type Prediction, predictWithCli, trainWithCli } from '../common/cli.ts';
-import { inTurn } from '../common/in-turn.ts';
 import { built } from '../common/paths.ts';
-import { decode, type Picture, picturesDigest, shuffled, type Split } from '../common/pictures.ts';
+import { decode, type Picture, picturesDigest, type Split } from '../common/pictures.ts';
 import { type Answer, score } from '../common/scores.ts';
-import { peerMatrix } from '../peer/matrix.ts';
-import { SEEDS } from './tasks.ts';
+import { SEED } from './tasks.ts';
 
 export type Learner<Result = Answer> = (train: Picture[], test: Picture[], seed: number) => Promise<Result[]>;
 
@@ -18,23 +16,11 @@ export function byCli(...options: string[]): Learner<Prediction> {
     predictWithCli(await trainWithCli(train, '--seed', String(seed), ...options), test);
 }
 
-export function joinedWithPeer(...options: string[]): Learner<Prediction> {
-  return async (train, test, seed) => {
-    const embedding = ['--embedding', await peerMatrix([...train, ...test].sort((a, b) => (a.path < b.path ? -1 : 1)))];
-    return predictWithCli(
-      await trainWithCli(train, '--seed', String(seed), ...embedding, ...options),
-      test,
-      ...embedding,
-    );
-  };
-}
-
-/** The package takes no seed, so the seed orders the pictures. */
-export const byPackage: Learner<Prediction> = async (train, test, seed) => {
+export const byPackage: Learner<Prediction> = async (train, test) => {
   const build = contentDigest(built('dist'));
-  const file = await cachedPath('model.midfea', [build, picturesDigest(train), seed], async (path) => {
+  const file = await cachedPath('model.midfea', [build, picturesDigest(train)], async (path) => {
     using trainer = await createTrainer();
-    for (const { path, label } of shuffled(train, seed)) await trainer.add(await decode(path), label);
+    for (const { path, label } of train) await trainer.add(await decode(path), label);
     using trained = await trainer.train();
     writeFileSync(path, trained.save());
   });
@@ -49,10 +35,7 @@ export const byPackage: Learner<Prediction> = async (train, test, seed) => {
   });
 };
 
-/** The mean accuracy per class, for each seed. */
-export function scoresBySeed(learner: Learner, split: (seed: number) => Split): Promise<number[]> {
-  return inTurn(SEEDS, async (seed) => {
-    const { train, test } = split(seed);
-    return score(test, await learner(train, test, seed)).meanClassAccuracy;
-  });
+/** The mean accuracy per class. */
+export async function scoreOf(learner: Learner, { train, test }: Split): Promise<number> {
+  return score(test, await learner(train, test, SEED)).meanClassAccuracy;
 }

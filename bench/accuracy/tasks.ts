@@ -6,7 +6,8 @@ export interface Task extends Split {
   name: string;
 }
 
-export const SEEDS = [1, 2, 3];
+/** What `midfea train` uses unless told otherwise. */
+export const SEED = 0;
 
 export function task(name: string): Task {
   const part = (folder: string) => listPictures(shared('data', 'teach', name, folder));

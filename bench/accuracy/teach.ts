@@ -4,10 +4,10 @@ import { lineChart } from '../common/chart.ts';
 import { inTurn } from '../common/in-turn.ts';
 import { labelsOf, splitPerClass } from '../common/pictures.ts';
 import { percent, table } from '../common/results-page.ts';
-import { average, withSpread } from '../common/scores.ts';
+import { average } from '../common/scores.ts';
 import { peerAnswers } from '../peer/head.ts';
-import { byCli, type Learner, scoresBySeed } from './learners.ts';
-import { allTasks, type Task } from './tasks.ts';
+import { byCli, type Learner, scoreOf } from './learners.ts';
+import { allTasks, SEED, type Task } from './tasks.ts';
 
 export const PEER = 'Teachable Machine';
 
@@ -15,9 +15,9 @@ export const PEER = 'Teachable Machine';
 export async function taskTable(learners: Record<string, Learner>): Promise<string> {
   const tasks = allTasks();
   const columns = await inTurn([peerAnswers, ...Object.values(learners)], (learner) =>
-    inTurn(tasks, (task) => scoresBySeed(learner, () => task)),
+    inTurn(tasks, (task) => scoreOf(learner, task)),
   );
-  const [peer = [], ...ours] = columns.map((column) => column.map(average));
+  const [peer = [], ...ours] = columns;
   const leads = ours.map((column) => column.map((score, task) => score - (peer[task] ?? NaN)));
   return table(
     ['Task', 'Classes', 'Pictures', PEER, ...Object.keys(learners)],
@@ -26,10 +26,9 @@ export async function taskTable(learners: Record<string, Learner>): Promise<stri
         name,
         labelsOf(train).length,
         train.length,
-        ...columns.map((column) => withSpread(column[index] ?? [])),
+        ...columns.map((column) => percent(column[index] ?? NaN)),
       ]),
-      ['**Mean**', '', '', ...columns.map((column) => `**${withSpread(transpose<number>(column).map(average))}**`)],
-      ['Tasks ahead of the peer', '', '', '', ...leads.map((lead) => lead.filter((points) => points > 0).length)],
+      ['**Mean**', '', '', ...columns.map((column) => `**${percent(average(column))}**`)],
       ['Worst task, against the peer', '', '', '', ...leads.map((lead) => percent(Math.min(...lead)))],
     ],
   );
@@ -54,10 +53,7 @@ export async function learningCurves(): Promise<string> {
   const curve = (learner: Learner, task: Task) =>
     inTurn(
       COUNTS.filter((count) => count <= largestClass(task)),
-      async (count) =>
-        average(
-          await scoresBySeed(learner, (seed) => ({ ...task, train: splitPerClass(task.train, count, seed).train })),
-        ),
+      (count) => scoreOf(learner, { ...task, train: splitPerClass(task.train, count, SEED).train }),
     );
   const curves = await inTurn(tasks, async (task) => ({
     name: task.name,

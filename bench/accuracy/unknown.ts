@@ -7,7 +7,7 @@ import { labelsOf, listPictures, type Picture, shuffled, splitPerClass } from '.
 import { percent, table } from '../common/results-page.ts';
 import { auroc, average } from '../common/scores.ts';
 import type { Learner } from './learners.ts';
-import { allTasks, SEEDS, type Task } from './tasks.ts';
+import { allTasks, SEED, type Task } from './tasks.ts';
 
 const FOLDS = 3;
 
@@ -25,9 +25,7 @@ export async function unknownRates(learners: Record<string, Learner<Prediction>>
   const unrelated = unrelatedPhotos();
   const rows = await inTurn(allTasks(), async ({ name, train, test }) => {
     const rates = await inTurn(Object.values(learners), (learner) =>
-      inTurn([unrelated, test], async (pictures) =>
-        average(await inTurn(SEEDS, async (seed) => flagged(await learner(train, pictures, seed)))),
-      ),
+      inTurn([unrelated, test], async (pictures) => flagged(await learner(train, pictures, SEED))),
     );
     return [name, ...rates.flat().map(percent)];
   });

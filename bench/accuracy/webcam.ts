@@ -3,7 +3,7 @@ import { inTurn } from '../common/in-turn.ts';
 import { percent, table } from '../common/results-page.ts';
 import { average, score } from '../common/scores.ts';
 import type { Learner } from './learners.ts';
-import { allTasks } from './tasks.ts';
+import { allTasks, SEED } from './tasks.ts';
 import { CHANGE_NAMES, changedPictures } from './webcam-changes.ts';
 
 /** The points that each learner loses, by change and by task. */
@@ -13,7 +13,7 @@ export async function webcamTables(learners: Record<string, Learner>): Promise<s
     const scores = await inTurn(tasks, (task) =>
       inTurn(CHANGE_NAMES, async (change) => {
         const test = await changedPictures(task, change);
-        return score(test, await learner(task.train, test, 1)).meanClassAccuracy;
+        return score(test, await learner(task.train, test, SEED)).meanClassAccuracy;
       }),
     );
     const losses = scores.map(([unchanged = NaN, ...changed]) => changed.map((accuracy) => unchanged - accuracy));

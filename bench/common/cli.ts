@@ -3,6 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { cliPath, midfea } from '../../tests/support/cli.ts';
 import { cached, cachedPath, contentDigest, digest } from './cache.ts';
+import { scratch } from './paths.ts';
 import { listFile, type Picture, picturesDigest } from './pictures.ts';
 import type { Accuracy, Answer } from './scores.ts';
 
@@ -48,6 +49,14 @@ export function cliJson<T>(...parts: Data[]): Promise<T> {
 
 export function trainWithCli(data: Data, ...options: string[]): Promise<string> {
   return cliOutput('model.midfea', 'train', data, ...options);
+}
+
+/** The mean accuracy per class that `train` prints, in percent. */
+export function trainingReport(data: Data): Promise<string> {
+  return cached('report', keyOf([data]), async () => {
+    const text = await midfea('train', argument(data), '-o', scratch('reported.midfea'));
+    return /^Mean.*?([\d.]+)%/m.exec(text)?.[1] ?? 'nothing';
+  });
 }
 
 export function extractWithCli(model: string, data: Data): Promise<string> {

@@ -10,6 +10,7 @@ import { scratch } from './paths.ts';
 export interface Picture {
   path: string;
   label: string;
+  burst?: string;
 }
 
 export interface Split {

@@ -1,7 +1,7 @@
 // Face identity, the comparison with self-taught learning, and age.
 import { readFileSync } from 'node:fs';
 import { csvParse } from 'd3-dsv';
-import { SEEDS, task } from '../accuracy/tasks.ts';
+import { task } from '../accuracy/tasks.ts';
 import { cached, codeDigest, digest } from '../common/cache.ts';
 import { cliJson, crossValidate, type Data, trainWithCli } from '../common/cli.ts';
 import { inTurn } from '../common/in-turn.ts';
@@ -14,6 +14,8 @@ import { rawMatrix } from './features.ts';
 import { AGES, FACE_NEURONS, FACES, SVM, UNPROJECTED } from './options.ts';
 import { rawPixels } from './raw-pixels.ts';
 import { sparseCodes } from './sparse-codes.ts';
+
+const SEEDS = [1, 2, 3];
 
 const HEADS = ['SVM', 'NS layer and SVM'];
 

@@ -19,7 +19,7 @@ export interface Size {
 export const CAMERA: Size = { width: 640, height: 480 };
 
 export const tenClassModel = (recipe = 'default') => trainWithCli(task('sign-digits').train, '--recipe', recipe);
-export const threeClassModel = () => trainWithCli(task('hands-photos').train);
+export const threeClassModel = (recipe: string) => trainWithCli(task('hands-photos').train, '--recipe', recipe);
 
 /** A real photo, enlarged. Noise gives it the detail that a decoder meets in a photo of that size. */
 export function photo({ width, height }: Size, index = 0): Sharp {

@@ -15,29 +15,35 @@ export function ratioTable(header: string, results: Record<string, number>): str
   );
 }
 
-async function contenders(chromium: Chromium, recipe: string, size = CAMERA) {
-  publishPeer(chromium);
+async function builds(chromium: Chromium, recipe: string, size = CAMERA) {
   const [model, photo] = [publishModel(chromium, await tenClassModel(recipe)), await publishPhoto(chromium, size)];
-  const [onnxruntime, teachable] = [await openOnnxruntime(chromium), await openTeachableMachine(chromium)];
-  await onnxruntime.call.prepare(photo);
-  await teachable.call.prepare(photo);
   return {
-    onnxruntime: onnxruntime.call,
-    teachable: teachable.call,
     relaxed: (await readyToPredict(chromium, 'relaxed', model, photo)).call,
     simd: (await readyToPredict(chromium, 'simd', model, photo)).call,
   };
 }
 
+async function contenders(chromium: Chromium, recipe: string, size = CAMERA) {
+  publishPeer(chromium);
+  const photo = await publishPhoto(chromium, size);
+  const [onnxruntime, teachable] = [await openOnnxruntime(chromium), await openTeachableMachine(chromium)];
+  await onnxruntime.call.prepare(photo);
+  await teachable.call.prepare(photo);
+  return { onnxruntime: onnxruntime.call, teachable: teachable.call, ...(await builds(chromium, recipe, size)) };
+}
+
 export function frameTable(): Promise<string> {
   return Chromium.run(async (chromium) => {
     const { onnxruntime, teachable, relaxed, simd } = await contenders(chromium, 'default');
+    const compact = await builds(chromium, 'compact');
     const results = await race({
       'onnxruntime-web, the bare network': onnxruntime.networkAlone,
       'onnxruntime-web, with resizing': onnxruntime.fromImageData,
       'Teachable Machine, from a canvas': teachable.fromCanvas,
       '**midfea**': relaxed.fromImageData,
       '**midfea, SIMD128**': simd.fromImageData,
+      '**`compact`**': compact.relaxed.fromImageData,
+      '**`compact`, SIMD128**': compact.simd.fromImageData,
     });
     return ratioTable('640×480 ImageData to scores', results);
   });

@@ -13,10 +13,12 @@ import { firstVisit } from './visit.ts';
 export function startTable(): Promise<string> {
   return Chromium.run(async (chromium) => {
     publishPeer(chromium);
-    const [model, photo] = [publishModel(chromium, await threeClassModel()), await publishPhoto(chromium, CAMERA)];
+    const photo = await publishPhoto(chromium, CAMERA);
+    const usual = publishModel(chromium, await threeClassModel('default'));
+    const compact = publishModel(chromium, await threeClassModel('compact'));
 
     const visit =
-      (page: string, withoutRelaxedSimd = false) =>
+      (page: string, model = usual, withoutRelaxedSimd = false) =>
       async () =>
         firstVisit(chromium, { script: await bundle(pageModule(page)), photo, model, withoutRelaxedSimd });
     const results = await takeTurns(
@@ -24,10 +26,11 @@ export function startTable(): Promise<string> {
         'Teachable Machine': visit('teachable-machine'),
         'onnxruntime-web': visit('onnxruntime'),
         '**midfea**': visit('midfea-predict'),
-        '**midfea, SIMD128**': visit('midfea-predict', true),
+        '**midfea, SIMD128**': visit('midfea-predict', usual, true),
+        '**`compact`**': visit('midfea-predict', compact),
         "midfea's requests, with no work": visit('no-work'),
       },
-      { rounds: 7, warmUp: 1 },
+      { rounds: 5, warmUp: 1 },
     );
 
     const bytesOf = (path: string) => (chromium.files[path] as Uint8Array | undefined) ?? readFileSync(scratch(path));
@@ -49,7 +52,7 @@ export function startTable(): Promise<string> {
           times(peerBytes / bytes),
         ]),
       ),
-      `The model is ${size(bytesOf(model).length)}, and ${size(gzipped(model))} of the download.`,
+      `Before compression the model is ${size(bytesOf(usual).length)}, or ${size(bytesOf(compact).length)} with \`compact\`.`,
     ].join('\n\n');
   });
 }

@@ -52,7 +52,7 @@ async function timeCliPrediction(model: string, file: string, files: number) {
 export async function modelsTable(): Promise<string> {
   const digits = task('sign-digits').train;
   const models = [
-    ...['default', 'accurate', 'paper', 'convnet'].map((recipe) => ({
+    ...['default', 'compact', 'accurate', 'paper', 'convnet'].map((recipe) => ({
       name: `\`${recipe}\``,
       recipe,
       pictures: digits,

@@ -87,6 +87,7 @@ void extract(const ExtractOptions& options) {
   const Dataset data = load_data_for(model, options, {.purpose = DataRequest::Purpose::features});
   RowDescriber describer(data, table_path);
 
+  const auto describe = options.short_vector ? &Model::summarise : &Model::embed;
   OutputFile matrix(options.output);
   OutputFile table(table_path);
   matrix.write(npy_header(0, 0));
@@ -97,7 +98,7 @@ void extract(const ExtractOptions& options) {
     std::string problem;
     const std::optional<LoadedItem> loaded = load_item(model, data.items[index], problem);
     if (!loaded) return [problem] { warn_skipped(problem); };
-    return [&, index, features = model.embed(loaded->input(), thread_workspace())] {
+    return [&, index, features = (model.*describe)(loaded->input(), thread_workspace())] {
       matrix.write({reinterpret_cast<const char*>(features.data()), features.size() * sizeof(float)});
       table.write(describer.describe(data.items[index]));
       columns = features.size();

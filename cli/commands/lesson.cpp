@@ -12,7 +12,7 @@
 #include "cli/system/text.hpp"
 #include "cli/system/threads.hpp"
 #include "core/image/framing.hpp"
-#include "core/train/folds.hpp"
+#include "core/train/samples/folds.hpp"
 
 namespace midfea::cli {
 namespace {

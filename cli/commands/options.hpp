@@ -54,6 +54,7 @@ struct EvalOptions : ModelOptions {
 };
 
 struct ExtractOptions : ModelOptions {
+  bool short_vector = false;
   std::filesystem::path output;
 };
 

@@ -21,14 +21,21 @@ std::string validation_text(const Trained& trained, const std::map<SampleId, con
   if (model.is_regressor()) {
     scores.figures = {mean_absolute_error(report.mean_absolute_error.value_or(0))};
   } else {
-    scores.figures = accuracies(report.confusion);
+    if (report.tested_every_class()) scores.figures = accuracies(report.confusion);
     for (int label = 0; label < report.confusion.classes(); ++label) {
       scores.classes.push_back({model.labels()[label], static_cast<std::size_t>(report.confusion.total(label)),
                                 report.confusion.class_accuracy(label)});
     }
   }
-  std::string text = "On samples that were held out in turn:\n\n" + scores_text(model.labels(), scores) + "\n";
-  if (model.is_regressor() || report.mistakes.empty()) return text;
+  std::string text = "On samples that were held out in turn:\n\n" + scores_text(model.labels(), scores) + "\n" + report.scope + "\n\n";
+  if (model.is_regressor()) {
+    Table worst{{{"Largest errors", "Value", "Taken for"}}};
+    for (const auto& miss : std::span(report.worst).first(std::min(report.worst.size(), most_mistakes))) {
+      worst.rows.push_back({items.at(miss.sample)->file.path, with_digits(miss.truth, 10), with_digits(miss.predicted, 10)});
+    }
+    return text + table_text(worst) + "\n";
+  }
+  if (report.mistakes.empty()) return text;
 
   Table mistakes{{{"Most confident mistakes", "Class", "Taken for", "Confidence"}}, 3};
   for (const auto& mistake : std::span(report.mistakes).first(std::min(report.mistakes.size(), most_mistakes))) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include "cli/system/text.hpp"
+#include "core/train/samples/folds.hpp"
 
 namespace midfea::cli {
 namespace {
@@ -29,40 +29,45 @@ std::vector<Unit> shuffled_units(const Dataset& data, std::string Item::* key, R
   return units;
 }
 
-std::vector<Split> deal(const Dataset& data, const std::vector<Unit>& units, std::size_t folds, const char* noun) {
+// With a fold for each unit, they need no dealing.
+std::vector<Split> deal(const Dataset& data, std::string Item::* key, std::size_t folds, const char* noun,
+                        Random& random) {
+  const std::vector<Unit> units = shuffled_units(data, key, random);
   if (units.size() < 2) {
     throw Error(ErrorCode::bad_data, std::string("The data is all one ") + noun + ", so nothing can be held out.");
   }
-  folds = std::min(folds, units.size());
+  folds = folds > 0 ? std::min(folds, units.size()) : units.size();
   if (folds > most_folds) {
     throw Error(ErrorCode::too_large, "That makes " + counted(folds, "fold") + ", and the limit is " +
                                           std::to_string(most_folds) + ". Ask for fewer with --folds.");
   }
-  std::vector<std::size_t> fold_of(data.items.size());
-  for (std::size_t unit = 0; unit < units.size(); ++unit) {
-    for (const std::size_t index : units[unit]) fold_of[index] = unit % folds;
+  std::vector<int> groups(data.items.size()), classes;
+  for (int unit = 0; unit < units.size(); ++unit) {
+    for (const std::size_t index : units[unit]) groups[index] = unit;
   }
+  std::map<std::string, int> numbers;
+  for (const Item& item : data.items) classes.push_back(numbers.emplace(item.label, numbers.size()).first->second);
+  const std::vector<int> fold_of =
+      folds == units.size() ? groups : deal_groups(groups, classes, static_cast<int>(folds), random);
+
   std::vector<Split> splits(folds);
-  for (std::size_t fold = 0; fold < folds; ++fold) {
+  for (int fold = 0; fold < folds; ++fold) {
     for (std::size_t index = 0; index < fold_of.size(); ++index) {
       (fold_of[index] == fold ? splits[fold].testing : splits[fold].training).push_back(index);
     }
   }
+  std::erase_if(splits, [](const Split& split) { return split.testing.empty(); });
   return splits;
 }
 
 }  // namespace
 
 std::vector<Split> split_into_folds(const Dataset& data, std::size_t folds, Random& random) {
-  std::vector<Unit> units = shuffled_units(data, &Item::burst, random);
-  std::ranges::stable_sort(
-      units, {}, [&](const Unit& unit) { return std::tie(data.items[unit[0]].label, data.items[unit[0]].value); });
-  return deal(data, units, folds, "burst");
+  return deal(data, &Item::burst, folds, "burst", random);
 }
 
 std::vector<Split> split_by_group(const Dataset& data, std::size_t folds, Random& random) {
-  const std::vector<Unit> units = shuffled_units(data, &Item::group, random);
-  return deal(data, units, folds > 0 ? folds : units.size(), "group");
+  return deal(data, &Item::group, folds, "group", random);
 }
 
 Split split_per_class(const Dataset& data, std::size_t training, std::size_t testing, Random& random) {

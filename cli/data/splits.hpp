@@ -15,7 +15,7 @@ struct Split {
   std::vector<std::size_t> testing;
 };
 
-// Each class, or each range of values, is spread evenly over the folds.
+// Each class is spread evenly over the folds.
 std::vector<Split> split_into_folds(const Dataset& data, std::size_t folds, Random& random);
 // Leaves each group out in turn, or deals the groups into `folds` folds if that is not 0.
 std::vector<Split> split_by_group(const Dataset& data, std::size_t folds, Random& random);

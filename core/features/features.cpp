@@ -24,6 +24,18 @@ void append_block(std::vector<Block>& blocks, int size, int stream) {
   blocks.push_back({offset, size, stream});
 }
 
+void copy_blocks(const Features& features, std::span<const Block> blocks, int first, int count, Features& part) {
+  const auto levels = features.levels.begin();
+  part.levels.assign(levels + blocks[first].offset, levels + padded_length(blocks.first(first + count)));
+  part.scales.assign(features.scales.begin() + first, features.scales.begin() + first + count);
+}
+
+std::vector<Block> on_their_own(std::span<const Block> blocks) {
+  std::vector<Block> result;
+  for (const Block& block : blocks) append_block(result, block.size, block.stream);
+  return result;
+}
+
 void measure_blocks(std::span<const Block> blocks, Features& features) {
   features.scales.resize(blocks.size());
   for (std::size_t b = 0; b < blocks.size(); ++b) {

@@ -25,6 +25,10 @@ struct Features {
 void append_block(std::vector<Block>& blocks, int size, int stream);
 int padded_length(std::span<const Block> blocks);
 
+// Some of the blocks as features of their own, and the layout of those.
+void copy_blocks(const Features& features, std::span<const Block> blocks, int first, int count, Features& part);
+std::vector<Block> on_their_own(std::span<const Block> blocks);
+
 // Sets each block's scale so that it has unit length, or to 0 if it is all zeros.
 void measure_blocks(std::span<const Block> blocks, Features& features);
 

@@ -13,9 +13,11 @@ namespace midfea {
 struct HeadScratch {
   std::vector<std::int32_t> products;
   std::vector<float> projected;
+  Features part;
 };
 
-// From features to a prediction: the basis, the NS layer if there is one, and the linear layer.
+// From features to a prediction: the basis and the linear layer, with the NS layer if there is one. That has a basis of
+// its own and adds its votes to the linear answer or, in models of format 1, lies between the two.
 class Head {
  public:
   // `spec` must outlive this object.
@@ -34,10 +36,15 @@ class Head {
   int first_input() const { return basis_.rank() > basis_.scores() + 1 ? basis_.scores() + 1 : 0; }
   int inputs() const { return first_input() > 0 ? basis_.rank() - first_input() : basis_.scores(); }
   std::vector<float> mix_inputs(std::span<const float> shares) const;
+  std::vector<float> mix_neuron_inputs(std::span<const float> shares) const;
+  int output_of(int neuron) const { return regressor_ != nullptr ? 0 : neuron_spec_->classes[neuron]; }
 
   const format::RegressorSpec* regressor_;
   const format::NoveltySpec* novelty_;
+  const format::NeuronSelectivitySpec* neuron_spec_;
+  std::vector<Block> blocks_;
   Basis basis_;
+  std::optional<Basis> neuron_basis_;
   std::optional<NeuronSelectivity> neurons_;
   Layer linear_;
 };

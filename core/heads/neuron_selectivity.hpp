@@ -4,7 +4,7 @@
 
 namespace midfea {
 
-// Kong et al., section IV. core/train/neuron_selectivity.hpp learns it.
+// Kong et al., section IV. core/train/head/neuron_selectivity.hpp learns it.
 class NeuronSelectivity {
  public:
   NeuronSelectivity(const format::NeuronSelectivitySpec& spec, int inputs);

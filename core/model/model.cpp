@@ -57,4 +57,21 @@ std::vector<float> Model::embed(const Input& input, Workspace& workspace) const 
   return values;
 }
 
+std::vector<float> Model::summarise(const Input& input, Workspace& workspace) const {
+  const auto blocks = extractor_.blocks();
+  const auto block = std::ranges::find_if(blocks, [&](const Block& one) {
+    return one.stream < spec_->streams.size() && spec_->streams[one.stream].front.AsNetwork() != nullptr;
+  });
+  if (block == blocks.end() || spec_->random_projection) {
+    throw Error(ErrorCode::bad_setting, "This model has no short vector. Train one with the default recipe.");
+  }
+  const Features& features = extractor_.extract(input.image, input.embedding, workspace.extraction);
+  std::vector<float> values(block->size);
+  std::ranges::transform(std::span(features.levels).subspan(block->offset, block->size), values.begin(),
+                         [scale = features.scales[block - blocks.begin()]](int level) {
+                           return static_cast<float>(level - feature_zero) * scale;
+                         });
+  return values;
+}
+
 }  // namespace midfea

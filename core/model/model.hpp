@@ -46,6 +46,10 @@ class Model {
   // The unit-length features before the NS layer.
   std::vector<float> embed(const Input& input, Workspace& workspace) const;
 
+  // The general network's one number for each channel, of unit length: the best for finding similar pictures. Throws
+  // BAD_SETTING for a model without that network.
+  std::vector<float> summarise(const Input& input, Workspace& workspace) const;
+
   const Extractor& extractor() const { return extractor_; }
   const Head& head() const { return head_; }
 

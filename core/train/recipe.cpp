@@ -7,13 +7,13 @@
 namespace midfea {
 namespace {
 
-using Front = StreamRecipe::Front;
+using FrontKind = StreamRecipe::Front;
 
 Recipe compact_recipe() {
   Recipe recipe;
   recipe.streams = {{.name = "shape", .weight = 3},
                     {.name = "colour",
-                     .front = Front::colour,
+                     .front = FrontKind::colour,
                      .scales = {50},
                      .mean_pool = false,
                      .spacing = 1,
@@ -31,7 +31,7 @@ Recipe with_network(int network_side, int midfea_side) {
   for (StreamRecipe& stream : recipe.streams) {
     stream.size = static_cast<float>(midfea_side) / static_cast<float>(network_side);
   }
-  recipe.streams.push_back({.name = "network", .front = Front::network, .weight = 6, .scales = {100}, .cells = {1, 2}});
+  recipe.streams.push_back({.name = "network", .front = FrontKind::network, .weight = 12, .scales = {100}, .cells = {1, 2}});
   return recipe;
 }
 
@@ -70,7 +70,6 @@ Recipe paper_recipe() {
   recipe.projection = true;
   recipe.jitter = 0;
   recipe.gram_rows = 8000;
-  recipe.neurons.per_class = 20;
   return recipe;
 }
 
@@ -78,7 +77,7 @@ Recipe convnet_start() {
   Recipe recipe;
   recipe.width = recipe.height = 143;
   recipe.fit = format::Fit::contain;
-  recipe.streams = {{.name = "network", .front = Front::convnet, .scales = {100}}};
+  recipe.streams = {{.name = "network", .front = FrontKind::convnet, .scales = {100}}};
   recipe.gram_rows = 8000;
   return recipe;
 }
@@ -112,10 +111,10 @@ void declare_stream(StreamRecipe& stream, Settings& settings) {
   settings.number(key + "weight", stream.weight, 0.001F, 1000, "its share of the features, before adaptation");
   if (stream.flatten) return;
   settings.numbers(key + "cells", stream.cells, 1, 16, "cells on a side at each level; one number is a plain grid");
-  if (stream.front == Front::network) return;
+  if (stream.front == FrontKind::network) return;
   settings.number(key + "size", stream.size, 0.05F, 1, "the share of the input's side that its scales start from");
   settings.numbers(key + "scales", stream.scales, 10, 100, "sizes of the picture, in percent");
-  if (stream.front == Front::grey) {
+  if (stream.front == FrontKind::grey) {
     settings.number(key + "light", stream.light_passes, 0, 4, "blur passes for the local mean; 0 keeps plain grey");
     settings.number(key + "light-floor", stream.light_floor, 0.01F, 1000, "grey levels added to the divisor");
     settings.number(key + "light-gain", stream.light_gain, 1, 10000, "levels for a contrast of 1");
@@ -142,7 +141,7 @@ void declare_stream(StreamRecipe& stream, Settings& settings) {
 
 void declare_neurons(NeuronRecipe& neurons, Settings& settings) {
   settings.toggle("ns", neurons.enabled, "the neuron-selectivity layer");
-  settings.number("ns.per-class", neurons.per_class, 0, 200, "neurons for each class; 0 chooses by validation");
+  settings.number("ns.per-class", neurons.per_class, 0, 200, "neurons for each class; 0 follows its number of samples");
   settings.number("ns.neurons", neurons.total, 0, NeuronRecipe::most_neurons, "neurons in all; 0 follows ns.per-class");
   settings.choice("ns.start", neurons.start, {"classes", "random"}, "k-means in each class, or random matrices");
   settings.number("ns.rounds", neurons.rounds, 1, 1000, "rounds of updating H, D and the encoder");
@@ -207,8 +206,9 @@ Settings Recipe::settings() {
   settings.number("cost", cost, 0.001F, 1e6F, "the classifier's C, before adaptation");
   settings.number("gram-rows", gram_rows, 0, 20000, "up to this many pictures, train in their span; then on features");
   settings.choice("basis", basis, {"discriminant", "span"},
-                  "what the NS layer sees: the classifier's scores, or all that the samples span");
+                  "what the NS layer sees: the discriminants of one short block of features, or of them all");
   declare_neurons(neurons, settings);
+  settings.number("sensitivity", sensitivity, 0, 1, "how readily the model calls a picture unknown");
   return settings;
 }
 
@@ -226,6 +226,10 @@ void Recipe::use_embedding(const std::string& id, int size, bool alone) {
 
 bool Recipe::has_convnet() const {
   return std::ranges::count(streams, StreamRecipe::Front::convnet, &StreamRecipe::front) > 0;
+}
+
+bool Recipe::has_network() const {
+  return std::ranges::count(streams, StreamRecipe::Front::network, &StreamRecipe::front) > 0;
 }
 
 bool Recipe::dictionary_reads_labels() const { return has_convnet() && convnet.reads_labels(); }

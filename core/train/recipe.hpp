@@ -57,6 +57,8 @@ struct StreamRecipe {
 struct NeuronRecipe {
   enum class Start { classes, random };
   static constexpr int most_neurons = 16384;
+  // Beyond this there is no NS layer: it would take longer than all the rest of training.
+  static constexpr int most_classes = 256;
 
   bool enabled = true;
   int per_class = 0;
@@ -100,6 +102,7 @@ struct Recipe {
   Basis basis = Basis::discriminant;
   NeuronRecipe neurons;
   int gram_rows = 1500;
+  float sensitivity = 0.5F;
 
   // Throws BAD_SETTING for a name that is not in names().
   static Recipe named(std::string_view name);
@@ -111,6 +114,7 @@ struct Recipe {
   // Adds an outside embedding as one more stream. With `alone`, it replaces the streams that look at pictures.
   void use_embedding(const std::string& id, int size, bool alone);
   bool has_convnet() const;
+  bool has_network() const;
   // Whether the filters are tuned with labels, so that folds cannot share them.
   bool dictionary_reads_labels() const;
 };

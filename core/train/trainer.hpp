@@ -1,30 +1,18 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "core/base/host.hpp"
 #include "core/base/task.hpp"
 #include "core/model/model.hpp"
 #include "core/train/recipe.hpp"
 #include "core/train/report.hpp"
+#include "core/train/request.hpp"
 #include "core/train/sample.hpp"
 
 namespace midfea {
 
 class SampleSet;
-
-struct TrainingRequest {
-  // The model's classes in order; one without samples is an error. If empty, they are taken in order of appearance.
-  std::vector<std::string> labels;
-  // Samples to leave out, for cross-validation. Their targets are never read, but a dictionary that is learned from
-  // the pictures has seen theirs; a recipe whose dictionary reads labels refuses this.
-  std::vector<SampleId> excluded;
-  // Overrides the recipe's mirroring in the saved model, for pictures that the host mirrored before it added them.
-  std::optional<bool> mirror;
-};
 
 struct Trained {
   Model model;

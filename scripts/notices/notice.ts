@@ -34,6 +34,13 @@ export function formatSections(notices: Notice[]): string {
   return sections.map((section) => `\n${section}\n`).join('');
 }
 
+export const networkNotice: Notice = {
+  name: "midfea's general network",
+  licence: 'Apache-2.0',
+  source: 'https://huggingface.co/timm/mobilenetv4_conv_small.e2400_r224_in1k',
+  files: ['NOTICE', 'LICENSE'].map((name) => join(import.meta.dirname, '../../models/network', name)),
+};
+
 export function formatNotices(notices: Notice[]): string {
   const own = { name: 'midfea', licence: 'MIT', files: [join(import.meta.dirname, '../../LICENSE')] };
   return `# Notices\n\nThe terms of midfea, and of the work of others that comes with it.\n${formatSections([own, ...notices])}`;

@@ -1,7 +1,7 @@
 // The command, with every library that it takes from the toolchain.
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { formatNotices } from '../notices/notice.js';
+import { formatNotices, networkNotice } from '../notices/notice.js';
 import { condaNotices, coreLibraries, toolchainPrefix } from '../notices/toolchain.js';
 import { root, run, withStage } from './staging.js';
 
@@ -50,7 +50,7 @@ export function packCommand(command: string, name: string, folder: string): stri
     for (const path of libraries) place(join(prefix, 'lib', path), join(top, 'lib', path), prefix);
 
     const files = libraries.map((path) => relative(realPrefix, realpathSync(join(prefix, 'lib', path))));
-    writeFileSync(join(top, 'NOTICES.md'), formatNotices(condaNotices(headerOnlyLibraries, files)));
+    writeFileSync(join(top, 'NOTICES.md'), formatNotices([networkNotice, ...condaNotices(headerOnlyLibraries, files)]));
     copyFileSync(join(root, 'docs/cli.md'), join(top, 'README.md'));
     run(stage, 'tar', '--create', '--gzip', '--owner=0', '--group=0', '--numeric-owner', '--file', archive, name);
   });

@@ -35,9 +35,11 @@ TEST_CASE("models of format 1 open and give the answers that they gave when they
   CHECK(std::abs(predict("format-1-convnet").scores[1] - 0.67202) < 1e-4);
 }
 
-TEST_CASE("saving a loaded model gives the same bytes") {
+TEST_CASE("saving a loaded model gives the same bytes in the newest format") {
   const auto file = saved_model("format-1-default");
-  CHECK(Model::load(file).save() == file);
+  auto saved = Model::load(file).save();
+  CHECK(std::exchange(saved[8], 1) == 2);  // the format's version
+  CHECK(saved == file);
 }
 
 TEST_CASE("a model that is cut short, lengthened or altered anywhere is refused") {
@@ -54,7 +56,7 @@ TEST_CASE("a model that is cut short, lengthened or altered anywhere is refused"
   CHECK(mentions(load_refusal(std::span(file).first(100)), "cut short"));
   file.push_back(0);
   CHECK(load_refusal(file).starts_with("BAD_MODEL"));
-  file[8] = 2;
+  file[8] = 3;
   CHECK(load_refusal(file).starts_with("NEWER_MODEL"));
 }
 

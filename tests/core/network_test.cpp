@@ -6,7 +6,7 @@
 #include "core/features/mean_pyramid.hpp"
 #include "core/features/network/rice_code.hpp"
 #include "core/math/dot_products.hpp"
-#include "core/train/shared_dictionary.hpp"
+#include "core/train/dictionary/shared_dictionary.hpp"
 #include "tests/core/support.hpp"
 
 namespace midfea::testing {

@@ -1,4 +1,4 @@
-#include "core/train/neuron_selectivity.hpp"
+#include "core/train/head/neuron_selectivity.hpp"
 
 #include "tests/core/support.hpp"
 
@@ -14,7 +14,16 @@ NeuronSolver clustered_solver(NeuronRecipe::Start start) {
   for (float& value : inputs.reshaped()) value = 0.15F * random.normal();
   for (int i = 0; i < 30; ++i) inputs(i < 8 ? 0 : i < 20 ? 1 : 2, i) += 1;
   NeuronSolver solver(inputs.colwise().normalized(), class_sizes, {.start = start, .rounds = 40}, one_thread);
-  solver.start(6, 1);
+  // Two neurons for each class, which start by listening to its own input.
+  std::vector<int> firing(30);
+  for (int i = 0; i < 30; ++i) firing[i] = 2 * (i < 8 ? 0 : i < 20 ? 1 : 2) + i % 2;
+  Matrix weights = Matrix::Zero(6, 7);
+  for (int neuron = 0; neuron < 6; ++neuron) weights(neuron, neuron / 2) = 2;
+  if (start == NeuronRecipe::Start::random) {
+    solver.start_at_random(6, 1);
+  } else {
+    solver.start(firing, weights, -2);
+  }
   return solver;
 }
 

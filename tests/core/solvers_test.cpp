@@ -1,5 +1,5 @@
-#include "core/train/adaptation.hpp"
-#include "core/train/dual_descent.hpp"
+#include "core/train/basis/adaptation.hpp"
+#include "core/train/solvers/dual_descent.hpp"
 #include "tests/core/support.hpp"
 
 namespace midfea::testing {

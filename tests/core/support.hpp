@@ -72,7 +72,7 @@ inline Recipe recipe_with(const char* name, std::initializer_list<std::pair<cons
   return recipe;
 }
 
-inline Recipe quick_recipe() { return recipe_with("default", {{"dictionary", "shared"}, {"jitter", "2"}}); }
+inline Recipe quick_recipe() { return recipe_with("compact", {{"dictionary", "shared"}, {"jitter", "2"}}); }
 
 inline void add_figures(Trainer& trainer, int each, std::uint64_t seed = 1) {
   Random random(seed);

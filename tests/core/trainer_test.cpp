@@ -1,4 +1,5 @@
 #include "core/model/inspection.hpp"
+#include "core/train/solvers/algebra.hpp"
 #include "tests/core/support.hpp"
 
 namespace midfea::testing {
@@ -12,10 +13,30 @@ Trained train_figures(const Recipe& recipe, const Host& host = {}) {
 
 }  // namespace
 
-TEST_CASE("the default recipe learns figures in a small model, and knows what it does not know") {
-  const auto [model, report] = train_figures(Recipe::named("default"));
+TEST_CASE("the general network joins the features, the stages and the heat map") {
+  const auto [model, report] = train_figures(recipe_with("default", {{"dictionary", "shared"}, {"jitter", "0"}}));
   CHECK(figure_accuracy(model) == 1);
-  CHECK(model.save().size() <= 130'000);
+  CHECK(model.save().size() <= 1'100'000);
+
+  Random random(31);
+  Workspace workspace;
+  CHECK(model.predict({noise_picture(64, 64, random).view()}, workspace).unknown());
+  const auto summary = [&](int kind) { return model.summarise({figure(kind, random).view()}, workspace); };
+  const std::vector<float> disc = summary(0);
+  const auto likeness = [&](const std::vector<float>& other) {
+    return std::inner_product(disc.begin(), disc.end(), other.begin(), 0.0F);
+  };
+  CHECK(disc.size() == 960);
+  CHECK(std::abs(likeness(disc) - 1) < 1e-4F);
+  CHECK(likeness(summary(0)) > likeness(summary(2)) + 0.1F);
+  const std::vector<StageView> stages = view_stages(model, {figure(0, random).view()}, workspace);
+  CHECK(std::ranges::count(stages, "network", &StageView::stream) == 4);
+}
+
+TEST_CASE("the compact recipe learns figures in a small model, and knows what it does not know") {
+  const auto [model, report] = train_figures(Recipe::named("compact"));
+  CHECK(figure_accuracy(model) == 1);
+  CHECK(model.save().size() <= 135'000);
   CHECK(report.confusion.accuracy() > 0.9);
 
   Random random(15);
@@ -39,8 +60,8 @@ TEST_CASE("the other recipes and solvers learn figures too") {
        {recipe_with("accurate", {plain}),
         recipe_with("paper", {few_words, {"projection.size", "2000"}, {"jitter", "2"}}),
         recipe_with("paper", {few_words, {"basis", "span"}, {"ns.start", "random"}, {"ns.rounds", "30"}}),
-        recipe_with("default", {shared, plain, {"ns", "off"}, {"classifier", "logistic"}}),
-        recipe_with("default", {shared, plain, {"gram-rows", "0"}})}) {
+        recipe_with("compact", {shared, plain, {"ns", "off"}, {"classifier", "logistic"}}),
+        recipe_with("compact", {shared, plain, {"gram-rows", "0"}})}) {
     CAPTURE(recipe.name, recipe.basis, recipe.classifier, recipe.gram_rows);
     CHECK(figure_accuracy(train_figures(recipe).model) >= 0.9);
   }
@@ -78,6 +99,7 @@ TEST_CASE("bursts and near-identical pictures are never validated against themse
   CHECK(report.samples == 36);
   CHECK(report.validated == 12);
   CHECK(report.confusion.total(0) == 12);
+  CHECK(!report.tested_every_class());
   REQUIRE(report.warnings.size() == 1);
   CHECK(mentions(report.warnings[0], "\"one burst\", \"one picture\""));
   CHECK(figure_accuracy(model) >= 0.9);
@@ -160,7 +182,7 @@ TEST_CASE("a regressor knows the pictures that it was taught, even if their numb
 }
 
 TEST_CASE("pictures of one colour can be told apart") {
-  Trainer trainer(recipe_with("default", {{"jitter", "0"}}));
+  Trainer trainer(recipe_with("compact", {{"jitter", "0"}}));
   const auto card = [](int kind, int level) {
     return paint(126, 126, [=](int, int) { return level << (8 * kind) | 0xff000000; });
   };
@@ -194,10 +216,12 @@ TEST_CASE("an outside embedding decides what the pictures cannot, and is then re
 TEST_CASE("the heat map lies on the thing, the same way round as the source") {
   for (const bool mirror : {false, true}) {
     Random random(22);
-    Trainer trainer(quick_recipe());
-    for (int i = 0; i < 40; ++i)
+    Recipe recipe = recipe_with(mirror ? "compact" : "default", {{"dictionary", "shared"}, {"jitter", "0"}});
+    recipe.mirror = mirror;
+    Trainer trainer(recipe);
+    for (int i = 0; i < 30; ++i)
       trainer.add(sample_of(std::to_string(i % 2), figure(i % 2 * 2, random, random.uniform(0.25F, 0.75F))));
-    const Model model = trainer.train({.mirror = mirror}).finish().model;
+    const Model model = trainer.train().finish().model;
     Workspace workspace;
     const StageView heat = explain(model, {figure(2, random, 0.25F).view()}, 1, workspace);
     const auto peak = std::ranges::max_element(heat.data) - heat.data.begin();
@@ -224,6 +248,9 @@ TEST_CASE("what cannot be trained is refused with its cause") {
 
   CHECK(mentions(refusal([] { recipe_with("default", {{"shape.words", "1.5"}}); }), "Use 2 to 4096"));
   CHECK(mentions(refusal([] { recipe_with("default", {{"wrods", "8"}}); }), "shape.words"));
+  CHECK(mentions(attempt({.sensitivity = 1.5F}), "sensitivity"));
+  CHECK(refusal([] { Trainer{recipe_with("default", {{"shape.words", "4096"}})}; }).starts_with("TOO_LARGE"));
+  CHECK(refusal([] { solve_ridge(Matrix::Constant(2, 2, NAN), 0, Vector::Ones(2)); }).starts_with("BAD_DATA"));
   CHECK(refusal([] { train_figures(recipe_with("default", {{"width", "16"}})); }).starts_with("BAD_SETTING"));
 }
 

@@ -46,7 +46,9 @@ Doubles predict(const Model& model) {
   return view_of<Doubles>(answer);
 }
 
-Floats embed(const Model& model) { return copy_of<Floats>(model.embed(input_for(model), workspace)); }
+Floats embed(const Model& model, bool short_vector) {
+  return copy_of<Floats>((model.*(short_vector ? &Model::summarise : &Model::embed))(input_for(model), workspace));
+}
 
 // A negative label means the predicted one.
 StageView explain_class(const Model& model, int label) {

@@ -15,6 +15,7 @@ using emscripten::val;
 EMSCRIPTEN_DECLARE_VAL_TYPE(Callback);
 EMSCRIPTEN_DECLARE_VAL_TYPE(NameOrNumber);
 EMSCRIPTEN_DECLARE_VAL_TYPE(Mistakes);
+EMSCRIPTEN_DECLARE_VAL_TYPE(Misses);
 EMSCRIPTEN_DECLARE_VAL_TYPE(Figure);
 
 // A trainer with the task that it has under way.
@@ -84,8 +85,10 @@ bool prepare(Training& training, bool in_full) {
   return false;
 }
 
-void start(Training& training, const Strings& labels) {
-  training.run = training.interrupt().train({.labels = emscripten::vecFromJSArray<std::string>(labels)});
+void start(Training& training, const Strings& labels, const Figure& sensitivity) {
+  TrainingRequest request{.labels = emscripten::vecFromJSArray<std::string>(labels)};
+  if (sensitivity.isNumber()) request.sensitivity = sensitivity.as<float>();
+  training.run = training.interrupt().train(std::move(request));
 }
 
 bool step(Training& training) { return training.run && training.run->step(); }
@@ -98,13 +101,19 @@ std::unique_ptr<Trained> finish(Training& training) {
 
 Figure figure(std::optional<double> value) { return Figure(value ? val(*value) : val::null()); }
 
+Figure headline(const Trained& trained, std::optional<double> value) {
+  return figure(trained.report.tested_every_class() ? value : std::nullopt);
+}
+
 Bytes file(const Trained& trained) { return copy_of<Bytes>(trained.model.save()); }
 int samples(const Trained& trained) { return trained.report.samples; }
 int validated(const Trained& trained) { return trained.report.validated; }
-Figure accuracy(const Trained& trained) { return figure(trained.report.confusion.accuracy()); }
-Figure mean_class_accuracy(const Trained& trained) { return figure(trained.report.confusion.mean_class_accuracy()); }
+Figure accuracy(const Trained& trained) { return headline(trained, trained.report.confusion.accuracy()); }
+Figure mean_class_accuracy(const Trained& trained) { return headline(trained, trained.report.confusion.mean_class_accuracy()); }
 Figure mean_absolute_error(const Trained& trained) { return figure(trained.report.mean_absolute_error); }
 Mistakes mistakes(const Trained& trained) { return Mistakes(val::array(trained.report.mistakes)); }
+Misses worst(const Trained& trained) { return Misses(val::array(trained.report.worst)); }
+std::string scope(const Trained& trained) { return trained.report.scope; }
 Strings warnings(const Trained& trained) { return Strings(val::array(trained.report.warnings)); }
 
 Figure class_accuracy(const Trained& trained, int truth) {
@@ -125,6 +134,7 @@ EMSCRIPTEN_BINDINGS(train) {
   register_type<Callback>("() => void");
   register_type<NameOrNumber>("string | number");
   register_type<Mistakes>("Mistake[]");
+  register_type<Misses>("Miss[]");
   register_type<Figure>("number | null");
 
   function("trainingFraming", guarded<framing>);
@@ -145,6 +155,10 @@ EMSCRIPTEN_BINDINGS(train) {
       .field("truth", &Report::Mistake::truth)
       .field("predicted", &Report::Mistake::predicted)
       .field("confidence", &Report::Mistake::confidence);
+  value_object<Report::Miss>("Miss")
+      .field("sample", &Report::Miss::sample)
+      .field("truth", &Report::Miss::truth)
+      .field("predicted", &Report::Miss::predicted);
   class_<Trained>("Trained")
       .function("file", guarded<file>)
       .function("samples", &samples)
@@ -155,6 +169,8 @@ EMSCRIPTEN_BINDINGS(train) {
       .function("meanAbsoluteError", &mean_absolute_error)
       .function("confusionRow", &confusion_row)
       .function("mistakes", &mistakes)
+      .function("worst", &worst)
+      .function("scope", &scope)
       .function("warnings", &warnings);
 }
 

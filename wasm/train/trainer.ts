@@ -5,6 +5,7 @@ import { LoadedModel } from '../model.js';
 import { archiveFile, extensionOf, nameOf, pictureFile } from '../project/files.js';
 import { checked, chooseBinary } from '../runtime/core.js';
 import { isBlob, readBytes } from '../runtime/files.js';
+import { checkOptions, numberOption } from '../runtime/options.js';
 import { disposeSymbol, Owned } from '../runtime/owned.js';
 import { predictCore } from '../runtime/predict-core.js';
 import { checkPictureSize, type Picture } from '../source/picture.js';
@@ -14,7 +15,7 @@ import type { Contents, PictureFile, Settings } from '../worker/protocol.js';
 import { Connection } from './connection.js';
 import { keptPicture } from './kept-picture.js';
 import { Ledger } from './ledger.js';
-import { checkMirror, checkOptions, checkRecipe } from './settings.js';
+import { checkMirror, checkRecipe, checkTrainerOptions } from './settings.js';
 import { burstNumber } from './targets.js';
 import type * as Public from './types.js';
 
@@ -110,13 +111,15 @@ class WorkerTrainer implements Public.Trainer {
     return checked(this.#core, this.#core.seenRegion(this.framing, width, height));
   }
 
-  async train({ onProgress, signal }: Public.TrainOptions = {}): Promise<Public.TrainedModel> {
+  async train(options: Public.TrainOptions = {}): Promise<Public.TrainedModel> {
+    const { onProgress, signal, sensitivity: given } = checkOptions('train', options, ['onProgress', 'signal', 'sensitivity']);
+    const sensitivity = given === undefined ? null : numberOption('sensitivity', given, NaN);
     const run = this.#nextRun++;
     const worker = this.#connection.get();
     // Wrapped, so that the turn ends once training has started, and samples can be added meanwhile.
     const { finished } = await this.#inTurn(() => {
       signal?.throwIfAborted();
-      return { finished: worker.call('train', run, this.#contents()) };
+      return { finished: worker.call('train', run, this.#contents(), sensitivity) };
     });
     const cancel = () => {
       worker.progressListeners.delete(run);
@@ -213,7 +216,7 @@ class WorkerTrainer implements Public.Trainer {
 
 /** Starts a worker that holds samples and trains models from them. */
 export async function createTrainer(options: Public.TrainerOptions = {}): Promise<Public.Trainer> {
-  checkOptions(options);
+  checkTrainerOptions(options);
   const { project, embedding, recipe, mirror } = options;
   if (embedding) checkEmbedding(embedding);
   const train = chooseBinary({

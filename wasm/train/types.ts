@@ -13,7 +13,7 @@ export interface Sample {
 }
 
 export interface SampleOptions {
-  /** Give the frames of one recording the same value: validation holds them out together. */
+  /** One recording, person or place, in any classes: validation holds out all that share a value together. */
   burst?: number | string;
 }
 
@@ -28,6 +28,8 @@ export interface TrainOptions {
   onProgress?: (progress: Progress) => void;
   /** Makes `train` reject with the signal's reason. The samples stay. */
   signal?: AbortSignal;
+  /** How readily the model calls a picture unknown, from 0 to 1. It is 0.5 unless set, and is saved in the model. */
+  sensitivity?: number;
 }
 
 export interface Mistake {
@@ -38,7 +40,7 @@ export interface Mistake {
   confidence: number;
 }
 
-/** How training did on samples that were held out with their whole burst. A figure is null where none could be. */
+/** How training did on samples that were held out with their whole burst. `accuracy` and `meanClassAccuracy` are null unless every class could be. */
 export interface Report {
   samples: number;
   /** How many of the samples the figures come from. */
@@ -53,6 +55,10 @@ export interface Report {
   confusion: number[][];
   /** The most confident first. */
   mistakes: Mistake[];
+  /** Regressors only: the samples with the largest errors, the largest first. */
+  worst: { id: number; value: number; predicted: number }[];
+  /** A sentence for the user on what the figures cannot show. */
+  scope: string;
   /** Whole sentences for the user: what could not be validated, and why. */
   warnings: string[];
 }

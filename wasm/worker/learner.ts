@@ -54,7 +54,7 @@ export class Learner {
     });
   }
 
-  train(contents: Contents, signal: AbortSignal, onProgress: (progress: Progress) => void) {
+  train(contents: Contents, sensitivity: number | null, signal: AbortSignal, onProgress: (progress: Progress) => void) {
     const run = this.#scheduler.enqueue(async () => {
       if (this.#failure) throw this.#failure;
       signal.throwIfAborted();
@@ -66,7 +66,7 @@ export class Learner {
         entry.sample = { ...entry.sample, target };
       }
 
-      checked(this.#core, training.start(contents.classes));
+      checked(this.#core, training.start(contents.classes, sensitivity));
       for (let due = 0; training.step();) {
         if (performance.now() < due) continue;
         onProgress({ phase: training.phase(), fraction: training.fraction() });

@@ -24,6 +24,8 @@ export function readReport(trained: Trained, { classes, samples }: Contents, pub
       predicted: classes[predicted]!,
       confidence,
     })),
+    worst: trained.worst().map(({ sample, truth, predicted }) => ({ id: publicIds.get(sample)!, value: truth, predicted })),
+    scope: trained.scope(),
     warnings: trained.warnings(),
   };
 }

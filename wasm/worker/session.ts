@@ -81,11 +81,11 @@ export class Session implements Requests {
     return this.#pictures.file(id);
   }
 
-  train(run: number, contents: Contents) {
+  train(run: number, contents: Contents, sensitivity: number | null) {
     const cancellation = new AbortController();
     this.#runs.set(run, cancellation);
     return this.#learner
-      .train(contents, cancellation.signal, (progress) => this.#onProgress(run, progress))
+      .train(contents, sensitivity, cancellation.signal, (progress) => this.#onProgress(run, progress))
       .finally(() => this.#runs.delete(run));
   }
 

@@ -19,6 +19,19 @@ double multiply_adds_per_position(const format::StageKindUnion& stage) {
   return 0;
 }
 
+Work network_work(const format::NetworkSpec& network, const Image& picture) {
+  Work work;
+  Shape shape{picture.width, picture.height, 3};
+  for (const auto& layer : network.layers) {
+    const int length = layer->size * layer->size * (layer->depthwise ? 1 : shape.channels);
+    shape = {(shape.width - 1) / layer->stride + 1, (shape.height - 1) / layer->stride + 1, layer->outputs};
+    const double results = 1.0 * shape.width * shape.height * shape.channels;
+    work.multiply_adds += results * length;
+    work.bytes += 2 * results + length * layer->outputs;
+  }
+  return work;
+}
+
 void count_scale(const Stream& stream, const format::StreamSpec& spec, const Image& framed, int scale,
                  std::map<std::string, Work>& work) {
   // A step's view of its result is the first to be added after the step ends.
@@ -33,6 +46,10 @@ void count_scale(const Stream& stream, const format::StreamSpec& spec, const Ima
   stream.run_stages(framed, scale, maps, scratch);
 
   double input_bytes = 4 * count(framed.pixels) * spec.scales[scale] * spec.scales[scale];
+  if (const auto* network = spec.front.AsNetwork()) {
+    work[stage_key(spec.name, steps[0].first)] = network_work(*network, framed);
+    return;
+  }
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const StageView& result = views[steps[i].second];
     Work& step = work[stage_key(spec.name, steps[i].first)];

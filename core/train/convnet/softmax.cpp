@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "core/train/calibration.hpp"
-#include "core/train/dual_descent.hpp"
+#include "core/train/head/calibration.hpp"
+#include "core/train/solvers/dual_descent.hpp"
 
 namespace midfea::convnet {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/base/task.hpp"
-#include "core/train/algebra.hpp"
+#include "core/train/solvers/algebra.hpp"
 
 namespace midfea::convnet {
 
