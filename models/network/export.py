@@ -23,6 +23,8 @@ SCHEMA = Path(__file__).parents[2] / "core/format/model.fbs"
 FORMAT = 2
 # A filter that has died gets this scale, so that its bias still fits.
 LEAST_SCALE = 2**-17
+# Only a filter whose input has died, and so never had a range, comes near this. It is silenced.
+MOST_SCALE = 64
 
 
 def rice_code(weights: NDArray[np.int64]) -> tuple[list[int], int]:
@@ -42,6 +44,7 @@ def in_levels(layer: Layer, input_step: float, input_zero: int) -> tuple[Tensor,
     scales = layer.gain * steps.flatten() * input_step / layer.step
     scales = scales.where(scales.abs() > LEAST_SCALE, LEAST_SCALE)
     biases = layer.folded()[1] / layer.step / scales - input_zero * weights.sum((1, 2, 3))
+    scales = scales.where(scales.abs() < MOST_SCALE, LEAST_SCALE)
     # A bias that no sum can outweigh gains nothing by being larger, and would wrap.
     decisive = 127 * weights.abs().sum((1, 2, 3)) + 256 / scales.abs()
     return weights, biases.clamp(-decisive, decisive).round(), scales
