@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/commands/options.hpp"
+#include "cli/data/entry_names.hpp"
 #include "cli/detector/commands.hpp"
 #include "cli/system/console.hpp"
 #include "cli/system/output_file.hpp"
@@ -32,9 +33,9 @@ void add_embedding(CLI::App& command, std::filesystem::path& path) {
 
 void add_learning_options(CLI::App& command, LearningOptions& options) {
   command.add_option("DATA", options.data, data_help)->required();
-  command.add_option("--recipe", options.recipe, "One of those that `midfea recipes` lists")
-      ->type_name("NAME")
-      ->capture_default_str();
+  command
+      .add_option("--recipe", options.recipe, "One that `midfea recipes` lists; otherwise the project's, or default")
+      ->type_name("NAME");
   command.add_option("--set", options.settings, "Change a setting; `midfea recipes NAME` lists them")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
@@ -166,6 +167,9 @@ int run(int argc, char** argv) {
     add(app);
   for (CLI::App* command : app.get_subcommands({})) {
     command->add_option_function<int>("--threads", limit_threads, "Use at most so many cores")->check(at_least(1));
+    if (command->get_name() == "recipes") continue;
+    command->add_option_function<std::string>("--encoding", use_name_encoding, "Of names in a zip that does not say")
+        ->type_name("NAME");
   }
   try {
     app.parse(argc, argv);
@@ -185,6 +189,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace midfea::cli;
+  hold_standard_streams();
   clean_up_on_signals();
   try {
     return run(argc, argv);

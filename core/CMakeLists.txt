@@ -19,7 +19,7 @@ add_custom_command(
   DEPENDS ${schemas})
 
 file(GLOB_RECURSE inference CONFIGURE_DEPENDS
-     base/*.cpp format/*.cpp math/*.cpp image/*.cpp features/*.cpp heads/*.cpp model/*.cpp)
+     base/*.cpp format/*.cpp math/*.cpp image/*.cpp features/*.cpp heads/*.cpp model/*.cpp layout/*.cpp)
 add_library(midfea_core STATIC ${inference} ${generated}/core/format/model_generated.h)
 target_include_directories(midfea_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_include_directories(midfea_core SYSTEM PUBLIC

@@ -57,6 +57,7 @@ for (const name of Object.values(modules)) {
   copyFileSync(`${simd}.wasm`, `dist/midfea/${name}-simd.wasm`);
   copyFileSync(`${relaxed}.wasm`, `dist/midfea/${name}-relaxed.wasm`);
 }
+copyFileSync('build/wasm-simd/layout.wasm', 'dist/midfea/layout.wasm');
 for (const [name, path] of Object.entries(codecs)) copyFileSync(`node_modules/${path}`, `dist/midfea/${name}.wasm`);
 
 const notices = licences.map((path) => `## ${path}\n\n${readFileSync(`node_modules/${path}`, 'utf8')}`);

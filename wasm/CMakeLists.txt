@@ -42,4 +42,5 @@ endfunction()
 
 add_wasm_module(predict bindings/predict.cpp midfea_core)
 add_wasm_module(detect bindings/detect.cpp midfea_core)
+add_wasm_module(layout bindings/layout.cpp midfea_core)
 add_wasm_module(train bindings/train.cpp midfea_train)

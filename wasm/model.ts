@@ -3,7 +3,9 @@ import { checkEmbedding, copyAsRgba, runEmbedding } from './embedding.js';
 import { MidfeaError } from './errors.js';
 import { smoother, toPrediction } from './prediction.js';
 import { checked } from './runtime/core.js';
+import { isBlob } from './runtime/files.js';
 import { disposeSymbol, Owned } from './runtime/owned.js';
+import { refuseDeep } from './source/depth.js';
 import { checkPictureSize, fromPixels, stagePicture, type Picture } from './source/picture.js';
 import { withPicture } from './source/read.js';
 import type * as Public from './types.js';
@@ -39,7 +41,11 @@ export class LoadedModel implements Public.Model {
     this.kind = model.isRegressor() ? 'regressor' : 'classifier';
     this.labels = Object.freeze(model.labels());
     this.recipe = model.recipe();
-    this.framing = Object.freeze(model.framing());
+    const [black, white] = model.levels();
+    this.framing = Object.freeze({
+      ...model.framing(),
+      ...(white !== undefined && { levels: { black: black!, white } }),
+    });
   }
 
   predict(source: Public.Source): Promise<Public.Prediction> {
@@ -107,6 +113,7 @@ export class LoadedModel implements Public.Model {
   /** Nothing is awaited between staging the input and using it, so calls may overlap. */
   #run<Result>(source: Public.Source, use: (model: CoreModel, picture: Picture) => Result): Promise<Result> {
     return this.#model.lend(async (model) => {
+      if (this.framing.levels && isBlob(source)) await refuseDeep(source);
       const stageAndUse = (picture: Picture) => {
         stagePicture(this.#core, picture);
         return use(model, picture);

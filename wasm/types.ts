@@ -38,6 +38,8 @@ export interface Framing {
   fit: 'cover' | 'contain' | 'stretch';
   /** The model flips each source left to right itself, so never pass it a flipped one. */
   mirror: boolean;
+  /** Only in a model of deep pictures: the values, as fractions of their range, that must reach it as 0 and 255. */
+  levels?: { black: number; white: number };
 }
 
 /** Features from elsewhere, such as a pretrained network, joined to midfea's own. */

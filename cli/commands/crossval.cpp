@@ -56,11 +56,11 @@ class SplitTrainer {
     }
     if (shared_) {
       for (const std::size_t index : split.testing) request.excluded.push_back(ids_[index]);
-      return run_with_progress(shared_->train(request), title).model;
+      return lesson_.with_levels(run_with_progress(shared_->train(request), title).model);
     }
     Trainer trainer(recipe_, parallel_host());
     for (const std::size_t index : split.training) trainer.add(lesson_.sample(index));
-    return run_with_progress(trainer.train(request), title).model;
+    return lesson_.with_levels(run_with_progress(trainer.train(request), title).model);
   }
 
  private:
@@ -85,6 +85,7 @@ void add_spreads(std::vector<Figure>& figures, const std::vector<std::vector<Fig
 }  // namespace
 
 void crossval(const CrossvalOptions& options) {
+  check_fold_count(options.folds);
   Lesson lesson(options, {.group_column = options.group});
   // The other two ways follow a protocol of the user's own.
   if (options.train_per_class == 0 && options.group.empty()) lesson.infer_bursts();

@@ -48,7 +48,7 @@ std::map<std::string, int> match_classes(const Dataset& data, Evaluation& evalua
 }  // namespace
 
 void eval(const EvalOptions& options) {
-  if (!options.report.empty()) check_output(options.report, options.inputs());
+  if (!options.report.empty()) check_output(options.report, outputs::page, options.inputs());
   format::ModelSpec spec = read_model_file(options.model);
   if (spec.head.AsDetector() != nullptr) return evaluate_detector(std::move(spec), options);
   if (!options.backgrounds.empty() || options.min_height) {

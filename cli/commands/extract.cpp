@@ -35,7 +35,7 @@ class RowDescriber {
       for (std::size_t column = 0; column < row.size(); ++column)
         cells[places_[item.table.get()][column]] = row[column];
     } else if (item.value) {
-      cells[place_of("value")] = with_digits(*item.value, 15);
+      cells[place_of("value")] = exactly(*item.value);
     } else if (!item.label.empty()) {
       cells[place_of("label")] = item.label;
     }
@@ -70,8 +70,8 @@ void check_outputs(const ExtractOptions& options, const fs::path& table) {
   if (extension_of(options.output) != ".npy") {
     throw Error(ErrorCode::bad_data, "The output's name must end in .npy: " + options.output.string() + " does not.");
   }
-  check_output(options.output, options.inputs());
-  check_output(table, options.inputs());
+  check_output(options.output, outputs::matrix, options.inputs());
+  check_output(table, outputs::table, options.inputs());
   if (fs::exists(table) && !fs::exists(options.output)) {
     throw Error(ErrorCode::bad_data, "The rows would be described in " + table.string() +
                                          ", which exists and belongs to no matrix. Choose another output name.");

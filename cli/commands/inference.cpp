@@ -50,6 +50,9 @@ Model make_model(format::ModelSpec spec, const fs::path& path) {
 }
 
 void fit_to_model(Dataset& data, const Model& model, const fs::path& embedding) {
+  if (const std::vector<float>& levels = model.framing().levels; !levels.empty()) {
+    for (Item& item : data.items) item.file.levels = {levels[0], levels[1]};
+  }
   const format::OutsideEmbeddingSpec* needed = model.embedding();
   if (model.needs_picture() && !data.has_pictures) {
     throw Error(ErrorCode::bad_data, "This model takes pictures, not a feature matrix.");
@@ -80,6 +83,11 @@ std::string value_column(const Model& model) {
   const format::RegressorSpec* regressor = model.spec().head.AsRegressor();
   if (regressor == nullptr) return {};
   return regressor->target.empty() ? "value" : regressor->target;
+}
+
+std::string value_text(const Model& model, double value, int digits) {
+  const format::RegressorSpec& regressor = *model.spec().head.AsRegressor();
+  return within_range(value, regressor.high - regressor.low, digits);
 }
 
 int needed_side(const format::FramingSpec& framing) { return 2 * std::max(framing.width, framing.height); }

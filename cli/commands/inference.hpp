@@ -19,13 +19,16 @@ inline Model load_model(const fs::path& path) { return make_model(read_model_fil
 // The files that DATA and --embedding stand for, which no output may replace.
 std::vector<fs::path> input_files(std::vector<fs::path> data, const fs::path& embedding);
 
-// Joins the embedding, if one is given, and throws unless the data is then what the model takes.
+// Applies the model's levels, joins any embedding, and throws unless the data is then what the model takes.
 void fit_to_model(Dataset& data, const Model& model, const fs::path& embedding);
 // Everything that `options.data` names, ready for the model.
 Dataset load_data_for(const Model& model, const ModelOptions& options, DataRequest request);
 
 // The column that a regressor was trained on. Empty for a classifier.
 std::string value_column(const Model& model);
+
+// A regressor's answer, with so many digits of the range that it was trained on.
+std::string value_text(const Model& model, double value, int digits);
 
 // Twice the model's input, so that the core's own resizing decides what a shrunken photo looks like.
 int needed_side(const format::FramingSpec& framing);

@@ -72,7 +72,7 @@ class Inspector {
 
     const std::string answer =
         model_.is_regressor()
-            ? "a larger value; the answer is " + with_digits(prediction.value, 4)
+            ? "a larger value; the answer is " + value_text(model_, prediction.value, 4)
             : model_.labels()[prediction.label] + " (" + percent(prediction.scores[prediction.label]) + ")";
     gallery_.section("Evidence", "The bright parts speak for " + answer + ".");
     gallery_.add("heat map", "heat map",
@@ -187,7 +187,10 @@ void inspect(const InspectOptions& options) {
   const Dataset data =
       options.data.empty() ? Dataset() : load_data_for(model, options, {.value_column = value_column(model)});
 
-  Gallery gallery(options.output, "Inside " + options.model.filename().string());
+  std::vector<fs::path> inputs = options.inputs();
+  inputs.push_back(options.image);
+  for (const Item& item : data.items) inputs.emplace_back(item.file.path);
+  Gallery gallery(options.output, "Inside " + options.model.filename().string(), std::move(inputs));
   Inspector inspector(model, gallery);
   inspector.show_filters();
   if (!options.image.empty()) inspector.show_picture(picture.items[0]);

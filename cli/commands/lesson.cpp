@@ -8,6 +8,7 @@
 #include "cli/commands/inference.hpp"
 #include "cli/commands/settings.hpp"
 #include "cli/data/embedding.hpp"
+#include "cli/data/levels.hpp"
 #include "cli/system/console.hpp"
 #include "cli/system/text.hpp"
 #include "cli/system/threads.hpp"
@@ -17,10 +18,12 @@
 namespace midfea::cli {
 namespace {
 
-Recipe make_recipe(const LearningOptions& options, bool mirror) {
-  Recipe recipe = Recipe::named(options.recipe);
+Recipe make_recipe(const LearningOptions& options, const Dataset& data) {
+  Recipe recipe = Recipe::named(!options.recipe.empty() ? options.recipe
+                                : !data.recipe.empty()  ? data.recipe
+                                                        : "default");
   recipe.seed = options.seed;
-  if (mirror) recipe.settings().set("mirror", "on");
+  if (data.mirror) recipe.settings().set("mirror", "on");
   apply_settings(recipe.settings(), options.settings);
   return recipe;
 }
@@ -43,13 +46,14 @@ void check_classes(const Dataset& data) {
 
 // The recipe is first made without the data, so that a mistyped setting is refused before a large folder is listed.
 Lesson::Lesson(const LearningOptions& options, const Extras& extras)
-    : recipe_(make_recipe(options, false)),
+    : recipe_(make_recipe(options, {})),
       data_(load_dataset(options.data, {.value_column = options.regress, .group_column = extras.group_column})),
       slots_(data_.items.size()),
       skipped_(data_.missing) {
   if (!data_.has_values) check_classes(data_);
-  if (data_.mirror) recipe_ = make_recipe(options, true);
+  recipe_ = make_recipe(options, data_);
   framing_ = recipe_.framing();
+  if (const std::optional<Levels> levels = choose_levels(data_)) framing_.levels = {levels->black, levels->white};
   if (!options.embedding.empty()) join_embedding(data_, options.embedding);
   if (const NpyMatrix* matrix = data_.items.front().matrix.get()) {
     const std::string id = extras.embedding_id.empty() ? matrix->path().stem().string() : extras.embedding_id;
@@ -68,6 +72,12 @@ Sample Lesson::sample(std::size_t index) {
   if (data_.has_pictures) sample.picture = [this, index] { return load_picture(index); };
   if (item.matrix) sample.embedding = item.matrix->row(item.matrix_row);
   return sample;
+}
+
+Model Lesson::with_levels(const Model& model) const {
+  format::ModelSpec spec = model.spec();
+  spec.framing->levels = framing_.levels;
+  return Model(std::move(spec));
 }
 
 void Lesson::infer_bursts() {

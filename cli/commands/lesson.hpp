@@ -7,6 +7,7 @@
 
 #include "cli/commands/options.hpp"
 #include "cli/data/dataset.hpp"
+#include "core/model/model.hpp"
 #include "core/train/recipe.hpp"
 #include "core/train/sample.hpp"
 
@@ -26,6 +27,9 @@ class Lesson {
   const Recipe& recipe() const { return recipe_; }
   // It refers to this object, and decodes its picture when asked.
   Sample sample(std::size_t index);
+
+  // A model of these samples, made to read deep pictures as they were read.
+  Model with_levels(const Model& model) const;
 
   // Makes a burst of each chain of near-identical pictures that have none, unless that would leave nothing of their
   // class to train on.

@@ -11,7 +11,7 @@ namespace midfea::cli {
 
 struct LearningOptions {
   std::vector<std::filesystem::path> data;
-  std::string recipe = "default";
+  std::string recipe;
   std::uint64_t seed = 0;
   std::vector<std::string> settings;  // each key=value
   std::string regress;

@@ -40,7 +40,7 @@ std::string as_json(const std::string& path, const Model& model, const Predictio
 }
 
 std::string as_columns(const std::string& path, const Model& model, const Prediction& prediction) {
-  const std::string answer = model.is_regressor() ? with_digits(prediction.value, 6)
+  const std::string answer = model.is_regressor() ? value_text(model, prediction.value, 6)
                                                   : printable(model.labels()[prediction.label]) + '\t' +
                                                         percent(prediction.scores[prediction.label]);
   return printable(path) + '\t' + answer + (prediction.unknown() ? "\tunknown\n" : "\n");

@@ -58,7 +58,7 @@ void train(const TrainOptions& options) {
     items[trainer.add(lesson.sample(index))] = &data.items[index];
   }
   const Trained trained = run_with_progress(trainer.train({.labels = data.labels}));
-  const Bytes file = model_file(trained.model, options.regress);
+  const Bytes file = model_file(lesson.with_levels(trained.model), options.regress);
   output.save(file);
 
   for (const std::string& warning : trained.report.warnings) warn(warning);

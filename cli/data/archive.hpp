@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,17 +16,23 @@ namespace midfea::cli {
 // A zip file. Its entries are only ever read into memory, so none can be written outside any folder.
 class Archive {
  public:
-  // Throws if it is no zip, or passes the limits on entries and unpacked size.
-  explicit Archive(const fs::path& path);
+  // Throws if it is no zip, or passes the limits on entries and unpacked size. With `bytes`, the path only names them.
+  explicit Archive(const fs::path& path, std::optional<Bytes> bytes = {});
 
-  // With forward slashes. A folder's name ends in one.
+  // As layout::tidy_paths() spells them.
   const std::vector<std::string>& names() const { return names_; }
   // Threads may share an archive.
   Bytes read(std::size_t entry, std::size_t limit) const;
 
  private:
+  using Zip = std::unique_ptr<zip, void (*)(zip*)>;
+
+  Zip open(int flags, std::string& failure) const;
+  void check_headers() const;
+
   fs::path path_;
-  std::unique_ptr<zip, void (*)(zip*)> zip_;
+  std::optional<Bytes> bytes_;
+  Zip zip_{nullptr, nullptr};
   std::vector<std::string> names_;
   std::vector<std::uint64_t> sizes_;
   mutable std::mutex mutex_;

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::string_view separators = ",;\t|";
 constexpr int most_title_rows = 100;
+constexpr std::size_t longest_column_name = 1024;
 
 Error error_at(const fs::path& path, std::size_t line, const std::string& message) {
   return {ErrorCode::bad_data, path.string() + ", line " + std::to_string(line) + ": " + message};
@@ -45,7 +46,8 @@ class RowReader {
     while (!rest_.empty()) {
       Csv::Row row{.line = line_};
       do {
-        if (++cells_ > limits::table_cells || !read_cell(row.cells.emplace_back())) return std::nullopt;
+        too_wide_ = row.cells.size() == limits::table_columns;
+        if (too_wide_ || ++cells_ > limits::table_cells || !read_cell(row.cells.emplace_back())) return std::nullopt;
       } while (skip(separator_));
       skip('\r');
       skip('\n');
@@ -56,10 +58,18 @@ class RowReader {
     return std::nullopt;
   }
 
-  void check_finished(const fs::path& path) const {
+  void check_size(const fs::path& path) const {
+    if (too_wide_) {
+      throw Error(ErrorCode::too_large,
+                  path.string() + " has more than " + counted(limits::table_columns, "column") + ".");
+    }
     if (cells_ > limits::table_cells) {
       throw Error(ErrorCode::too_large, path.string() + " has more than " + counted(limits::table_cells, "cell") + ".");
     }
+  }
+
+  void check_finished(const fs::path& path) const {
+    check_size(path);
     if (unclosed_) throw error_at(path, line_, "a quotation mark is never closed.");
   }
 
@@ -93,6 +103,7 @@ class RowReader {
   char separator_;
   std::size_t line_ = 1;
   std::size_t cells_ = 0;
+  bool too_wide_ = false;
   bool unclosed_ = false;
 };
 
@@ -104,15 +115,17 @@ struct Header {
 };
 
 // The row and separator that give the most of the required columns, and then the most columns.
-Header find_header(std::string_view text, const std::vector<std::string>& required) {
+Header find_header(const fs::path& path, std::string_view text, const std::vector<std::string>& required) {
   Header best{RowReader("", ','), ',', {}, required};
   for (const char separator : separators) {
     RowReader reader(text, separator);
     for (int tried = 0; tried < most_title_rows; ++tried) {
       std::optional<Csv::Row> row = reader.next();
+      reader.check_size(path);
       if (!row) break;
       std::vector<std::string> missing = required;
       for (const auto& cell : row->cells) {
+        if (cell.size() > longest_column_name) continue;
         std::erase_if(missing, [name = folded(cell)](const auto& wanted) { return folded(wanted) == name; });
       }
       const bool complete = missing.empty();
@@ -133,7 +146,7 @@ Csv::Csv(const fs::path& path, const std::vector<std::string>& required)
 
 Csv::Csv(fs::path path, std::string_view bytes, const std::vector<std::string>& required) : path_(std::move(path)) {
   const std::string text = decode_text(path_, bytes);
-  Header header = find_header(text, required);
+  Header header = find_header(path_, text, required);
   header_ = header.row.cells;
   separator_ = header.separator;
   if (header_.empty()) throw Error(ErrorCode::bad_data, path_.string() + " holds no table.");

@@ -6,6 +6,7 @@
 #include "cli/data/label_table.hpp"
 #include "cli/system/text.hpp"
 #include "core/base/limits.hpp"
+#include "core/layout/teachable_machine.hpp"
 
 namespace midfea::cli {
 namespace {
@@ -20,6 +21,7 @@ Dataset load_one(const fs::path& path, const DataRequest& request) {
   if (extension == ".csv" || extension == ".tsv" || extension == ".txt") return load_label_table(path, request);
   if (extension == ".npy") return load_feature_matrix(path, request);
   if (!fs::is_directory(status) && extension != ".zip" && extension != ".tm") {
+    layout::refuse_exported_model(path.string(), {{path.string()}});
     throw Error(ErrorCode::bad_data, path.string() + " is not a data set. Give a folder of class folders, a .zip, a " +
                                          "Teachable Machine .tm, a .csv (a spreadsheet can save one) or a .npy.");
   }
@@ -63,6 +65,7 @@ Dataset load_dataset(const std::vector<fs::path>& paths, const DataRequest& requ
     }
     all.has_values = part.has_values;
     all.has_pictures = part.has_pictures;
+    if (all.recipe.empty()) all.recipe = part.recipe;
     all.mirror = all.mirror || part.mirror;
     all.missing += part.missing;
     for (const std::string& label : part.labels) {

@@ -9,6 +9,7 @@
 #include "cli/data/csv.hpp"
 #include "cli/data/npy.hpp"
 #include "cli/data/source_file.hpp"
+#include "core/layout/layout.hpp"
 
 namespace midfea::cli {
 
@@ -31,12 +32,13 @@ struct Dataset {
   std::vector<std::string> labels;  // in order; a class may be empty
   bool has_values = false;          // every item then has one, and none has a label
   bool has_pictures = true;
+  std::string recipe;  // a project's, or empty
   bool mirror = false;
-  std::size_t missing = 0;  // pictures that a CSV lists, and that were named and skipped
+  std::size_t missing = 0;  // pictures that a CSV or a manifest lists, and that were named and skipped
 };
 
 struct DataRequest {
-  enum class Purpose { training, testing, features };  // the last needs no labels
+  using Purpose = layout::Purpose;
 
   Purpose purpose = Purpose::training;
   std::string value_column;  // asks for numbers in place of labels

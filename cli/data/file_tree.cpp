@@ -5,6 +5,7 @@
 
 #include "cli/system/text.hpp"
 #include "core/base/error.hpp"
+#include "core/layout/paths.hpp"
 
 namespace midfea::cli {
 namespace {
@@ -36,18 +37,18 @@ class FolderWalk {
     if (error) throw_system_error("read", root_ / prefix);
     for (const fs::directory_entry& child : children) {
       const std::string name = prefix + child.path().filename().string();
-      if (is_litter(name)) continue;
+      if (layout::is_litter(name)) continue;
       if (!child.is_directory(error)) {
         // A broken link is listed, so that it is named when it cannot be read.
         if (!child.is_other(error)) entries.push_back({name, {child.path()}});
+      } else if (layout::is_hidden(name)) {
+        entries.push_back({name + "/", {child.path()}});
       } else if (child.is_symlink()) {
         links_.insert(name);
       } else {
         enter(name);
       }
-      if (entries.size() > limits::files) {
-        throw Error(ErrorCode::too_large, root_.string() + " holds more than " + counted(limits::files, "file") + ".");
-      }
+      check_file_count(root_, entries.size());
     }
   }
 
@@ -56,9 +57,11 @@ class FolderWalk {
   std::set<std::string> links_;
 };
 
-}  // namespace
+void sort_naturally(std::vector<TreeEntry>& entries) {
+  std::ranges::sort(entries, layout::natural_less, &TreeEntry::name);
+}
 
-void sort_naturally(std::vector<TreeEntry>& entries) { std::ranges::sort(entries, natural_less, &TreeEntry::name); }
+}  // namespace
 
 std::vector<TreeEntry> list_folder(const fs::path& root) {
   std::vector<TreeEntry> entries = FolderWalk(root).entries;
@@ -66,39 +69,31 @@ std::vector<TreeEntry> list_folder(const fs::path& root) {
   return entries;
 }
 
-std::vector<TreeEntry> list_archive(const fs::path& path) {
-  const auto archive = std::make_shared<const Archive>(path);
+std::vector<TreeEntry> list_archive(const SourceFile& file) {
+  const auto archive = std::make_shared<const Archive>(
+      file.path, file.archive ? std::optional(file.read(limits::picture_file_bytes)) : std::nullopt);
   std::vector<TreeEntry> entries;
   for (std::size_t entry = 0; entry < archive->names().size(); ++entry) {
-    std::string name = archive->names()[entry];
-    if (name.starts_with("./")) name.erase(0, 2);
-    if (!name.empty() && name != "/") entries.push_back({name, {path.string() + "/" + name, archive, entry}});
+    const std::string& name = archive->names()[entry];
+    if (!name.empty()) entries.push_back({name, {file.path + "/" + name, archive, entry}});
   }
   return entries;
 }
 
-bool is_litter(std::string_view name) {
-  for (std::size_t start = 0; start < name.size();) {
-    const std::string_view part = name.substr(start, name.find('/', start) - start);
-    // An empty part or ".." is an archive's attempt to reach outside itself.
-    if (part.empty() || part[0] == '.') return true;
-    for (const char* litter : {"__MACOSX", "Thumbs.db", "desktop.ini", "@eaDir", "$RECYCLE.BIN", "__pycache__"}) {
-      if (part == litter) return true;
-    }
-    start += part.size() + 1;
-  }
-  return false;
+void check_file_count(const fs::path& root, std::size_t count) {
+  if (count <= limits::files) return;
+  throw Error(ErrorCode::too_large, root.string() + " holds more than " + counted(limits::files, "file") + ".");
 }
 
 std::vector<SourceFile> list_pictures(const fs::path& path) {
   std::error_code unreadable;
   const bool folder = fs::is_directory(path, unreadable);
   if (!folder && extension_of(path) != ".zip" && extension_of(path) != ".tm") return {{path}};
-  std::vector<TreeEntry> entries = folder ? list_folder(path) : list_archive(path);
+  std::vector<TreeEntry> entries = folder ? list_folder(path) : list_archive({path});
   if (!folder) sort_naturally(entries);
   std::vector<SourceFile> pictures;
   for (TreeEntry& entry : entries) {
-    if (!is_litter(entry.name) && has_picture_extension(entry.name)) pictures.push_back(std::move(entry.file));
+    if (layout::is_visible_picture(entry.name)) pictures.push_back(std::move(entry.file));
   }
   if (pictures.empty()) throw Error(ErrorCode::bad_data, path.string() + " holds no pictures.");
   return pictures;

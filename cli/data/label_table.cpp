@@ -9,6 +9,7 @@
 #include "cli/system/console.hpp"
 #include "cli/system/text.hpp"
 #include "core/base/limits.hpp"
+#include "core/layout/paths.hpp"
 
 namespace midfea::cli {
 namespace {
@@ -57,7 +58,7 @@ Dataset read_rows(const std::shared_ptr<const Csv>& table, const DataRequest& re
   if (needs_labels(request)) {
     data.labels = read_names(*table, "label");
     fill(&Item::label, data.labels);
-    std::ranges::sort(data.labels, natural_less);
+    std::ranges::sort(data.labels, layout::natural_less);
     data.labels.erase(std::ranges::unique(data.labels).begin(), data.labels.end());
   }
   if (data.has_values) fill(&Item::value, table->numbers(request.value_column));

@@ -34,10 +34,7 @@ std::vector<Split> deal(const Dataset& data, const std::vector<Unit>& units, std
     throw Error(ErrorCode::bad_data, std::string("The data is all one ") + noun + ", so nothing can be held out.");
   }
   folds = std::min(folds, units.size());
-  if (folds > most_folds) {
-    throw Error(ErrorCode::too_large, "That makes " + counted(folds, "fold") + ", and the limit is " +
-                                          std::to_string(most_folds) + ". Ask for fewer with --folds.");
-  }
+  check_fold_count(folds);
   std::vector<std::size_t> fold_of(data.items.size());
   for (std::size_t unit = 0; unit < units.size(); ++unit) {
     for (const std::size_t index : units[unit]) fold_of[index] = unit % folds;
@@ -52,6 +49,12 @@ std::vector<Split> deal(const Dataset& data, const std::vector<Unit>& units, std
 }
 
 }  // namespace
+
+void check_fold_count(std::size_t folds) {
+  if (folds <= most_folds) return;
+  throw Error(ErrorCode::too_large, "That makes " + counted(folds, "fold") + ", and the limit is " +
+                                        std::to_string(most_folds) + ". Ask for fewer with --folds.");
+}
 
 std::vector<Split> split_into_folds(const Dataset& data, std::size_t folds, Random& random) {
   std::vector<Unit> units = shuffled_units(data, &Item::burst, random);

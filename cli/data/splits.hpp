@@ -15,6 +15,9 @@ struct Split {
   std::vector<std::size_t> testing;
 };
 
+// Throws TOO_LARGE beyond the limit.
+void check_fold_count(std::size_t folds);
+
 // Each class, or each range of values, is spread evenly over the folds.
 std::vector<Split> split_into_folds(const Dataset& data, std::size_t folds, Random& random);
 // Leaves each group out in turn, or deals the groups into `folds` folds if that is not 0.

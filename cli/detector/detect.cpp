@@ -55,7 +55,9 @@ std::vector<fs::path> drawing_paths(std::span<const Annotated> pictures, const f
     } while (!taken.insert(folded(name)).second);
     paths.push_back(folder / name);
   }
-  check_output(paths.front());
+  for (const fs::path& path : paths) {
+    if (&path == paths.data() || fs::exists(path)) check_output(path, outputs::jpeg);
+  }
   return paths;
 }
 

@@ -1,11 +1,12 @@
 #include "cli/pictures/decode.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdlib>
 #include <string_view>
 
+#include "cli/pictures/depth.hpp"
+#include "cli/pictures/png_gamma.hpp"
 #include "cli/pictures/vips.hpp"
 #include "core/base/error.hpp"
 
@@ -15,31 +16,8 @@ namespace {
 // Up to this size every pixel is decoded, so that the answer is the one that the package gives for the same frame.
 constexpr std::int64_t camera_frame_pixels = 2'500'000;
 
-struct Damaged {};
-
-template <typename Operation, typename... Arguments>
-void apply(VipsPicture& image, Operation operation, Arguments... arguments) {
-  VipsImage* result = nullptr;
-  if (operation(image.get(), &result, arguments..., nullptr) != 0) throw Damaged();
-  image.reset(result);
-}
-
-// Pulls the rows on this thread. libvips's own sinks hand every picture to a pool, which costs more than a small one.
 Picture read_pixels(const VipsPicture& image) {
-  constexpr int strip_rows = 16;
-  Picture picture{.width = image->Xsize, .height = image->Ysize, .channels = image->Bands};
-  const std::size_t row_bytes = static_cast<std::size_t>(picture.width) * picture.channels;
-  picture.pixels.reserve(row_bytes * picture.height);
-  const std::unique_ptr<VipsRegion, Unreference> region(vips_region_new(image.get()));
-  for (int top = 0; top < picture.height; top += strip_rows) {
-    const VipsRect strip{0, top, picture.width, std::min(strip_rows, picture.height - top)};
-    if (!region || vips_region_prepare(region.get(), &strip) != 0) throw Damaged();
-    for (int y = top; y < top + strip.height; ++y) {
-      const std::uint8_t* row = VIPS_REGION_ADDR(region.get(), 0, y);
-      picture.pixels.insert(picture.pixels.end(), row, row + row_bytes);
-    }
-  }
-  return picture;
+  return {.width = image->Xsize, .height = image->Ysize, .channels = image->Bands, .pixels = pull_rows(image)};
 }
 
 VipsPicture borrow(const Picture& picture) {
@@ -54,7 +32,7 @@ bool changes_colours(std::string_view profile) {
   thread_local std::string last_profile;
   thread_local bool last_answer = false;
   if (profile == last_profile) return last_answer;
-  const Picture colours{4, 1, 3, 1, {200, 60, 60, 60, 200, 60, 60, 60, 200, 64, 64, 64}};
+  const Picture colours{4, 1, 3, 1, false, {200, 60, 60, 60, 200, 60, 60, 60, 200, 64, 64, 64}};
   VipsPicture image = borrow(colours);
   image->Type = VIPS_INTERPRETATION_sRGB;
   vips_image_set_blob_copy(image.get(), VIPS_META_ICC_NAME, profile.data(), profile.size());
@@ -93,16 +71,42 @@ void shrink_by(VipsPicture& image, int factor) {
   apply(image, vips_shrink, static_cast<double>(factor), static_cast<double>(factor));
 }
 
-template <typename... Options>
-VipsPicture open(const char* loader, std::span<const std::uint8_t> file, Options... options) {
-  VipsBlob* blob = vips_blob_new(nullptr, file.data(), file.size());
-  VipsImage* image = nullptr;
-  const int failed = vips_call(loader, blob, &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", VIPS_FAIL_ON_ERROR,
-                               options..., nullptr);
-  vips_area_unref(VIPS_AREA(blob));
-  if (failed != 0) throw Damaged();
-  return VipsPicture(image);
-}
+// A picture's file, and how to load it.
+struct Source {
+  std::string loader;
+  std::span<const std::uint8_t> file;
+  VipsFailOn fail_on = VIPS_FAIL_ON_ERROR;
+
+  template <typename... Options>
+  VipsPicture try_open(Options... options) const {
+    VipsBlob* blob = vips_blob_new(nullptr, file.data(), file.size());
+    VipsImage* image = nullptr;
+    const int failed = vips_call(loader.c_str(), blob, &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", fail_on,
+                                 options..., nullptr);
+    vips_area_unref(VIPS_AREA(blob));
+    return VipsPicture(failed == 0 ? image : nullptr);
+  }
+
+  template <typename... Options>
+  VipsPicture open(Options... options) {
+    VipsPicture image = try_open(options...);
+    if (!image && loader == "tiffload_buffer") image = open_packed_tiff();
+    if (!image) throw Damaged();
+    check_image_size(image->Xsize, image->Ysize);
+    return image;
+  }
+
+  // libvips reads no TIFF of 10, 12 or 14 bits. ImageMagick scales those to 16.
+  VipsPicture open_packed_tiff() {
+    load_vips_module("magick");
+    loader = "magickload_buffer";
+    VipsPicture image = try_open();
+    int bits = 0;
+    const bool packed =
+        image && vips_image_get_int(image.get(), VIPS_META_BITS_PER_SAMPLE, &bits) == 0 && bits % 8 != 0;
+    return packed ? std::move(image) : nullptr;
+  }
+};
 
 // Only loaders of plain pictures. libvips would also run a PDF, SVG or PostScript file that is named like a photo.
 std::string find_loader(std::span<const std::uint8_t> file) {
@@ -119,17 +123,22 @@ std::string find_loader(std::span<const std::uint8_t> file) {
   return {};
 }
 
-Picture decode(const char* loader, std::span<const std::uint8_t> file, int needed_side) {
-  VipsPicture image = open(loader, file);
-  check_image_size(image->Xsize, image->Ysize);
+Picture decode(Source source, int needed_side, std::optional<Levels> levels) {
+  VipsPicture image = source.open();
+  const bool deep = is_deep(image);
+  if (!deep) levels.reset();
+  if (deep && !levels && vips_band_format_isfloat(image->BandFmt) != 0) {
+    levels = usual_float_levels(measure_levels(source.open()));
+  }
   const int orientation = vips_image_get_orientation(image.get());
 
   const bool large = needed_side > 0 && std::int64_t{image->Xsize} * image->Ysize > camera_frame_pixels;
   const int room = large ? std::max(1, std::min(image->Xsize, image->Ysize) / needed_side) : 1;
-  const bool jpeg = std::string_view(loader) == "jpegload_buffer";
+  const bool jpeg = source.loader == "jpegload_buffer";
   const int while_loading = jpeg ? std::min(8, static_cast<int>(std::bit_floor<unsigned>(room))) : 1;
   const int afterwards = room / while_loading;
-  if (while_loading > 1) image = open(loader, file, "shrink", while_loading);
+  if (while_loading > 1) image = source.open("shrink", while_loading);
+  scale_levels(image, levels);
   convert_to_srgb(image);
   if (afterwards > 1) shrink_by(image, afterwards);
 
@@ -140,15 +149,31 @@ Picture decode(const char* loader, std::span<const std::uint8_t> file, int neede
     apply(image, vips_autorot);
     picture = read_pixels(image);
   }
+  if (!levels) apply_png_gamma(source.file, picture);
   picture.shrink = while_loading * afterwards;
+  picture.deep = deep;
   return picture;
+}
+
+// Some cameras leave the end marker out. With it put back, a JPEG that is really cut short still draws a warning.
+Picture decode_jpeg(Source source, int needed_side) {
+  try {
+    return decode(source, needed_side, {});
+  } catch (const Damaged&) {
+    Bytes ended(source.file.begin(), source.file.end());
+    ended.insert(ended.end(), {0xff, 0xd9});
+    return decode({source.loader, ended, VIPS_FAIL_ON_WARNING}, needed_side, {});
+  }
 }
 
 }  // namespace
 
-Picture decode_picture(std::span<const std::uint8_t> file, const std::string& name, int needed_side) {
+Picture decode_picture(std::span<const std::uint8_t> file, const std::string& name, int needed_side,
+                       std::optional<Levels> levels) {
   try {
-    if (const std::string loader = find_loader(file); !loader.empty()) return decode(loader.c_str(), file, needed_side);
+    const Source source{find_loader(file), file};
+    if (source.loader == "jpegload_buffer") return decode_jpeg(source, needed_side);
+    if (!source.loader.empty()) return decode(source, needed_side, levels);
   } catch (const Damaged&) {
     throw Error(ErrorCode::bad_image, name + " is damaged or cut short, and cannot be decoded.");
   } catch (const Error& error) {
@@ -158,11 +183,15 @@ Picture decode_picture(std::span<const std::uint8_t> file, const std::string& na
   throw Error(ErrorCode::bad_image, name + (file.empty() ? " is empty." : formats));
 }
 
-bool has_picture_extension(const fs::path& path) {
-  static constexpr auto extensions =
-      std::to_array<std::string_view>({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".gif", ".tif", ".tiff",
-                                       ".bmp", ".heic", ".heif", ".avif", ".jxl", ".pbm", ".pgm", ".ppm", ".pnm"});
-  return std::ranges::find(extensions, extension_of(path)) != extensions.end();
+std::optional<Levels> used_levels(std::span<const std::uint8_t> file) {
+  Source source{find_loader(file), file};
+  if (source.loader.empty()) return std::nullopt;
+  try {
+    VipsPicture image = source.open();
+    return is_deep(image) ? std::optional(measure_levels(std::move(image))) : std::nullopt;
+  } catch (const Damaged&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace midfea::cli

@@ -2,6 +2,7 @@
 
 #include <gmodule.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace midfea::cli {
@@ -22,11 +23,31 @@ void shorten_row_cache() {
 
 }  // namespace
 
+Bytes pull_rows(const VipsPicture& image) {
+  constexpr int strip_rows = 16;
+  const std::size_t row_bytes = VIPS_IMAGE_SIZEOF_LINE(image);
+  Bytes bytes;
+  bytes.reserve(row_bytes * image->Ysize);
+  const std::unique_ptr<VipsRegion, Unreference> region(vips_region_new(image.get()));
+  for (int top = 0; top < image->Ysize; top += strip_rows) {
+    const VipsRect strip{0, top, image->Xsize, std::min(strip_rows, image->Ysize - top)};
+    if (!region || vips_region_prepare(region.get(), &strip) != 0) throw Damaged();
+    for (int y = top; y < top + strip.height; ++y) {
+      const std::uint8_t* row = VIPS_REGION_ADDR(region.get(), 0, y);
+      bytes.insert(bytes.end(), row, row + row_bytes);
+    }
+  }
+  return bytes;
+}
+
 void start_vips() {
   [[maybe_unused]] static const bool started = [] {
     g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, [](const char*, GLogLevelFlags, const char*, void*) {}, nullptr);
     // A home without modules: loading them all would double the command's start-up time, and few pictures need one.
     g_setenv("VIPSHOME", "/dev/null", TRUE);
+    // ImageMagick decodes a whole picture before it tells the size, and would fill the disk with a vast one.
+    g_setenv("MAGICK_MEMORY_LIMIT", "4GiB", TRUE);
+    g_setenv("MAGICK_DISK_LIMIT", "0", TRUE);
     if (VIPS_INIT("midfea") != 0) throw std::runtime_error(vips_error_buffer());
     vips_concurrency_set(1);
     vips_cache_set_max(0);

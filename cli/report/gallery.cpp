@@ -11,12 +11,13 @@
 
 namespace midfea::cli {
 
-Gallery::Gallery(fs::path folder, const std::string& title) : folder_(std::move(folder)), page_(title) {
+Gallery::Gallery(fs::path folder, const std::string& title, std::vector<fs::path> inputs)
+    : folder_(std::move(folder)), inputs_(std::move(inputs)), page_(title) {
   std::error_code error;
   fs::create_directories(folder_, error);
   errno = error.value();
   if (error) throw_system_error("make the folder", folder_);
-  check_output(folder_ / "index.html");
+  check_output(folder_ / "index.html", outputs::page, inputs_);
 }
 
 void Gallery::section(const std::string& heading, const std::string& explanation) {
@@ -27,7 +28,7 @@ void Gallery::section(const std::string& heading, const std::string& explanation
 
 void Gallery::add(const std::string& name, const std::string& caption, const Image& image) {
   figures_.push_back({encode_picture(image, ".png"), caption});
-  write_file(next_path(name, ".png"), figures_.back().file);
+  write_file(next_path(name, ".png", outputs::png), figures_.back().file);
 }
 
 void Gallery::add(const StageView& view) {
@@ -41,7 +42,7 @@ void Gallery::add(const StageView& view) {
 void Gallery::add(const std::string& name, const Plot& plot) {
   end_section();
   page_.plot(plot);
-  write_file(next_path(name, ".svg"), plot_svg(plot));
+  write_file(next_path(name, ".svg", outputs::svg), plot_svg(plot));
 }
 
 void Gallery::finish() {
@@ -51,7 +52,7 @@ void Gallery::finish() {
 }
 
 // Names come from the model's file, so only letters and digits reach the path.
-fs::path Gallery::next_path(const std::string& name, const char* extension) {
+fs::path Gallery::next_path(const std::string& name, const char* extension, const OutputKind& kind) {
   std::string stem = std::to_string(1000 + ++count_).substr(1) + "-";
   for (const unsigned char character : name.substr(0, 80)) {
     if (character < 128 && std::isalnum(character) != 0) {
@@ -61,7 +62,9 @@ fs::path Gallery::next_path(const std::string& name, const char* extension) {
     }
   }
   if (stem.ends_with('-')) stem.pop_back();
-  return folder_ / (stem + extension);
+  fs::path path = folder_ / (stem + extension);
+  check_output(path, kind, inputs_);
+  return path;
 }
 
 void Gallery::end_section() {

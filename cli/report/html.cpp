@@ -6,6 +6,7 @@
 namespace midfea::cli {
 namespace {
 
+// outputs::page knows our pages by their policy.
 constexpr std::string_view page_head = R"(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -68,7 +68,8 @@ void add_mistakes(HtmlPage& page, const Evaluation& evaluation, bool has_picture
   page.heading(regression ? "Largest errors" : "Most confident mistakes");
 
   const auto verdict = [&](const Outcome& outcome) {
-    return regression ? with_digits(outcome.item->value.value_or(0), 4) + ", taken for " + with_digits(outcome.value, 4)
+    const auto spell = [&](double value) { return within_range(value, outcome.error(), 3); };
+    return regression ? spell(outcome.item->value.value_or(0)) + ", taken for " + spell(outcome.value)
                       : evaluation.labels[outcome.truth] + ", taken for " + evaluation.labels[outcome.predicted] +
                             " (" + percent(outcome.confidence) + ")";
   };

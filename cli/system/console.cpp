@@ -1,5 +1,6 @@
 #include "cli/system/console.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -21,6 +22,7 @@ using Clock = std::chrono::steady_clock;
 const bool output_is_terminal = isatty(STDOUT_FILENO) != 0;
 const bool errors_are_terminal = isatty(STDERR_FILENO) != 0;
 std::mutex console_mutex;
+bool results_are_messages = false;
 bool bar_visible = false;
 Clock::time_point last_drawn;
 
@@ -38,8 +40,20 @@ void say(const char* prefix, std::string_view message) {
 
 void print(std::string_view text) {
   const std::lock_guard lock(console_mutex);
-  if (output_is_terminal) erase_bar();
-  std::cout << text;
+  if (output_is_terminal || results_are_messages) erase_bar();
+  (results_are_messages ? std::cerr : std::cout) << text;
+}
+
+void give_up_standard_output() {
+  const std::lock_guard lock(console_mutex);
+  results_are_messages = true;
+}
+
+// For reading only, so that results which go nowhere are still a failure.
+void hold_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
 }
 
 void finish_printing() {

@@ -13,6 +13,11 @@ void print(std::string_view text);
 // Throws if any result could not be written.
 void finish_printing();
 
+// Leaves standard output to a file that the command writes there, and prints results on standard error.
+void give_up_standard_output();
+// Call it first: the next file to be opened would take the place of a closed stream, and get its text.
+void hold_standard_streams();
+
 // One line each, to standard error.
 void note(std::string_view message);
 void warn(std::string_view message);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 #include <memory>
 #include <system_error>
 
@@ -39,6 +40,12 @@ Bytes read_file(const fs::path& path, std::size_t limit) {
   if (std::ferror(file.get()) != 0) throw_system_error("read", path);
   bytes.resize(size);
   return bytes;
+}
+
+std::string read_start(const fs::path& path, std::size_t bytes) {
+  std::string start(bytes, '\0');
+  start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  return start;
 }
 
 std::string extension_of(const fs::path& path) { return folded(path.extension().string()); }

@@ -22,6 +22,8 @@ inline std::string_view as_text(std::span<const std::uint8_t> bytes) {
 // Throws TOO_LARGE if a file of `size` bytes passes `limit`.
 void check_file_size(const std::string& name, std::uint64_t size, std::size_t limit);
 Bytes read_file(const fs::path& path, std::size_t limit);
+// Up to so many bytes from the start of a file.
+std::string read_start(const fs::path& path, std::size_t bytes);
 
 // In lower case, with its dot.
 std::string extension_of(const fs::path& path);

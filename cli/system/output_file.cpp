@@ -5,10 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
 
+#include "cli/system/console.hpp"
 #include "core/base/error.hpp"
 
 namespace midfea::cli {
@@ -84,14 +86,31 @@ void write_file(const fs::path& path, std::string_view bytes) {
   file.commit();
 }
 
-void check_output(const fs::path& path, const std::vector<fs::path>& inputs) {
+bool holds_another_kind(const fs::path& path, const OutputKind& kind) {
+  std::error_code unreadable;
+  if (!fs::is_regular_file(path, unreadable) || fs::is_empty(path, unreadable)) return false;
+  if (!kind.extension.empty() && extension_of(fs::canonical(path, unreadable)) == kind.extension) return false;
+  return kind.mark.empty() || read_start(path, 512).find(kind.mark) == std::string::npos;
+}
+
+bool is_stream(const fs::path& path, int descriptor) {
+  struct stat file{};
+  struct stat stream{};
+  return stat(path.c_str(), &file) == 0 && fstat(descriptor, &stream) == 0 && !S_ISCHR(file.st_mode) &&
+         file.st_dev == stream.st_dev && file.st_ino == stream.st_ino;
+}
+
+void check_output(const fs::path& path, const OutputKind& kind, const std::vector<fs::path>& inputs) {
   if (!path.has_filename()) throw Error(ErrorCode::bad_data, "The output \"" + path.string() + "\" needs a file name.");
-  for (const auto& input : inputs) {
-    std::error_code missing;
-    if (fs::equivalent(path, input, missing)) {
-      throw Error(ErrorCode::bad_data, path.string() + " is an input of this command. Choose another output name.");
-    }
-  }
+  const auto refuse = [&](const std::string& reason) {
+    throw Error(ErrorCode::bad_data, path.string() + " " + reason + ". Choose another output name.");
+  };
+  std::error_code missing;
+  const auto is_it = [&](const fs::path& input) { return fs::equivalent(path, input, missing); };
+  if (fs::exists(path, missing) && std::ranges::any_of(inputs, is_it)) refuse("is an input of this command");
+  if (holds_another_kind(path, kind)) refuse(std::string("exists, and is not a ") + kind.noun);
+  if (is_stream(path, STDERR_FILENO)) refuse("also gets this command's messages");
+  if (is_stream(path, STDOUT_FILENO)) give_up_standard_output();
   // Opening a pipe for a trial would end its reader's input.
   if (!fs::is_fifo(path)) const OutputFile trial(path);
 }

@@ -36,8 +36,34 @@ class OutputFile {
 void write_file(const fs::path& path, std::string_view bytes);
 inline void write_file(const fs::path& path, std::span<const std::uint8_t> bytes) { write_file(path, as_text(bytes)); }
 
-// Throws now, before the long work, if `path` cannot be written or is one of the command's own inputs.
-void check_output(const fs::path& path, const std::vector<fs::path>& inputs = {});
+// How to know a file that an output may replace: by either of these.
+struct OutputKind {
+  const char* noun;
+  std::string_view extension;  // one that nothing else has
+  std::string_view mark;       // bytes near its start
+};
+
+namespace outputs {
+inline constexpr OutputKind model{"midfea model", ".midfea", "\x89MIDFEA\n"};
+inline constexpr OutputKind matrix{"feature matrix", ".npy"};
+inline constexpr OutputKind table{"table", ".csv"};
+inline constexpr OutputKind png{"PNG", {}, "\x89PNG"};
+inline constexpr OutputKind jpeg{"JPEG", {}, "\xff\xd8\xff"};
+inline constexpr OutputKind svg{"plot", {}, "<svg"};
+inline constexpr OutputKind page{
+    "page that midfea wrote", {}, "default-src 'none'; img-src data:; style-src 'unsafe-inline'"};
+inline constexpr OutputKind checkpoint{"checkpoint", {}, "midfea checkpoint\n"};
+}  // namespace outputs
+
+// Whether the path holds a file that is not empty, and not of this kind.
+bool holds_another_kind(const fs::path& path, const OutputKind& kind);
+// Whether the path leads where this descriptor does, as /dev/stdout does. A terminal or /dev/null loses nothing by
+// that.
+bool is_stream(const fs::path& path, int descriptor);
+
+// Throws now, before the long work, if `path` cannot be written, is one of the command's own inputs, or holds a file of
+// another kind. If it is standard output, nothing else goes there.
+void check_output(const fs::path& path, const OutputKind& kind, const std::vector<fs::path>& inputs = {});
 
 // Makes Ctrl-C and its like remove unfinished files, and turns a file size limit into an ordinary error.
 void clean_up_on_signals();

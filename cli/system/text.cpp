@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
 #include <cstdio>
 
 #include "cli/system/glib_text.hpp"
+#include "core/layout/paths.hpp"
 
 namespace midfea::cli {
 namespace {
@@ -15,25 +18,22 @@ std::string spell(const char* format, int precision, double number) {
   return text.data();
 }
 
-// Removes the digits at the front, and gives them without their leading zeros.
-std::string_view take_number(std::string_view& text) {
-  std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
-  return digits;
-}
-
 }  // namespace
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 128; });
+}
 
 bool is_utf8(std::string_view text) { return text.empty() || g_utf8_validate_len(text.data(), text.size(), nullptr); }
 
 std::string composed(std::string_view text) {
-  if (text.empty() || !is_utf8(text)) return std::string(text);
+  if (is_ascii(text) || !is_utf8(text)) return std::string(text);
   return take_text(g_utf8_normalize(text.data(), static_cast<gssize>(text.size()), G_NORMALIZE_NFC));
 }
 
 std::string folded(std::string_view text) {
-  if (text.empty() || !is_utf8(text)) return std::string(text);
+  if (is_ascii(text)) return layout::lower_case(text);
+  if (!is_utf8(text)) return std::string(text);
   const std::string lower = take_text(g_utf8_casefold(text.data(), static_cast<gssize>(text.size())));
   return take_text(g_utf8_normalize(lower.c_str(), -1, G_NORMALIZE_NFKC));
 }
@@ -47,23 +47,6 @@ std::string_view trimmed(std::string_view text) {
     }
   }
   return text;
-}
-
-bool natural_less(std::string_view a, std::string_view b) {
-  const bool plainly_less = a < b;
-  while (!a.empty() && !b.empty()) {
-    if (g_ascii_isdigit(a[0]) && g_ascii_isdigit(b[0])) {
-      const std::string_view x = take_number(a);
-      const std::string_view y = take_number(b);
-      if (x != y) return x.size() != y.size() ? x.size() < y.size() : x < y;
-    } else if (a[0] != b[0]) {
-      return a.substr(0, 1) < b.substr(0, 1);
-    } else {
-      a.remove_prefix(1);
-      b.remove_prefix(1);
-    }
-  }
-  return a.empty() && b.empty() ? plainly_less : a.empty();
 }
 
 std::string printable(std::string_view text) {
@@ -110,6 +93,18 @@ std::string counted(std::size_t count, const std::string& noun) {
 std::string with_decimals(double number, int decimals) { return spell("%.*f", decimals, number); }
 
 std::string with_digits(double number, int significant_digits) { return spell("%.*g", significant_digits, number); }
+
+std::string within_range(double number, double range, int significant_digits) {
+  const auto place = [](double value) { return value == 0 ? 0 : std::floor(std::log10(std::abs(value))); };
+  const double shared = std::max(0.0, place(number) - place(range));
+  return with_digits(number,
+                     static_cast<int>(std::min(17.0, std::max(significant_digits + shared, place(number) + 1))));
+}
+
+std::string exactly(double number) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
+}
 
 std::string percent(double fraction) { return with_decimals(100 * fraction, 1) + "%"; }
 

@@ -7,6 +7,7 @@
 
 namespace midfea::cli {
 
+bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 // Unicode's composed form, in which an accent has one spelling. Bytes that are not UTF-8 come back unchanged.
 std::string composed(std::string_view text);
@@ -14,8 +15,6 @@ std::string composed(std::string_view text);
 std::string folded(std::string_view text);
 // Without white space at either end, no-break spaces included.
 std::string_view trimmed(std::string_view text);
-// Puts "2.jpg" before "10.jpg", whatever the locale.
-bool natural_less(std::string_view a, std::string_view b);
 
 // With control characters spelled out, so that a name can neither drive the terminal nor break a line.
 std::string printable(std::string_view text);
@@ -29,6 +28,10 @@ std::string listed(const std::vector<std::string>& names);
 std::string counted(std::size_t count, const std::string& noun);
 std::string with_decimals(double number, int decimals);
 std::string with_digits(double number, int significant_digits);
+// With so many digits beyond those that all numbers within `range` of it share, as dates and serial numbers do.
+std::string within_range(double number, double range, int significant_digits);
+// The shortest text that reads back as the same number.
+std::string exactly(double number);
 std::string percent(double fraction);
 std::string byte_size(std::size_t bytes);
 

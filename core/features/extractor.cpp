@@ -37,6 +37,9 @@ Extractor::Extractor(const format::ModelSpec& spec) {
   check_model(std::min(framing_.width, framing_.height) >= 1 &&
                   std::max(framing_.width, framing_.height) <= largest_side && framing_.fit <= format::Fit::MAX,
               "framing");
+  const std::vector<float>& levels = framing_.levels;
+  check_model(levels.empty() || (levels.size() == 2 && levels[0] < levels[1] && std::isfinite(levels[1] - levels[0])),
+              "window of levels");
   check_model(spec.streams.size() <= most_streams && (!spec.streams.empty() || spec.embedding), "list of streams");
   for (const format::StreamSpec& description : spec.streams) {
     const Pooling* pooling = streams_.emplace_back(description, Shape{framing_.width, framing_.height, 3}).pooling();

@@ -29,12 +29,11 @@ describe('an existing file', () => {
     if (signal !== 'KILL') expect(readdirSync(here.path(signal)).sort()).toEqual(['X.csv', 'X.npy']);
   });
 
-  test('is replaced through its link, keeping its permissions, and the checkpoint goes', () => {
-    here.write({ 'real.midfea': 'old', 'link.midfea.checkpoint': 'stale' });
+  test('is replaced through its link, keeping its permissions', () => {
+    here.write({ 'real.midfea': 'old' });
     here.ok('chmod 600 real.midfea; ln -s real.midfea link.midfea; midfea train train -o link.midfea');
     expect(here.read('real.midfea').equals(here.read('shapes.midfea'))).toBe(true);
     expect(statSync(here.path('real.midfea')).mode & 0o777).toBe(0o600);
-    expect(existsSync(here.path('link.midfea.checkpoint'))).toBe(false);
   });
 
   test('is not replaced if it is an input, or a table of labels', () => {
@@ -102,6 +101,12 @@ describe('under a cap of 256 MB and 5 seconds', () => {
     archive.writeUInt32LE(size, archive.lastIndexOf('PK\x01\x02') + 24);
     here.write({ 'bomb.zip': archive });
     expect(here.refusal(capped('midfea eval shapes.midfea bomb.zip'))).toContain(message);
+  });
+
+  test('a header of 8 million cells, and too many folds, are refused', () => {
+    here.write({ 'wide.csv': `path,label${',é'.repeat(8_000_000)}\n` });
+    expect(here.refusal(capped('midfea train wide.csv -o m'))).toContain('more than 65536 columns');
+    expect(here.refusal(capped('midfea crossval nowhere --folds 1001'))).toContain('the limit is 1000');
   });
 
   test('too many classes or samples are refused', () => {

@@ -9,6 +9,7 @@ import { encodeNpy } from '../cli/npy.js';
 import { cliPath } from '../support/cli.js';
 import { writeShapeFolders } from '../support/files.js';
 import { root, scratchFolder } from '../support/paths.js';
+import { rawZip } from '../support/raw-zip.js';
 
 const seconds = process.argv[2];
 const scratch = scratchFolder();
@@ -26,8 +27,16 @@ const seeds = {
   archive: [
     zipSync({ 'all/train/a/1.png': byte, 'all/train/b/': new Uint8Array(), 'all/test/a/1.png': byte }),
     zipSync({ 'midfea.json': strToU8(manifests[0]!), 'a/1.png': byte }),
+    zipSync({ 'a-samples.zip': zipSync({ '0.jpg': byte }) }),
+    rawZip([{ name: Uint8Array.of(0x95, 0x5c, ...strToU8('/1.png')), content: byte }]),
     zipSync({ 'manifest.json': strToU8(manifests[2]!), 'a-!-0.jpg': byte }),
   ],
+  layout: [
+    'all/train/a/1.png\nall/train/.5/\nall/test/a/1.png\nall/.b/1.png',
+    'a/train/1.png\na/val/1.png\nb\\1.png\nc-samples (1).zip',
+    'p/manifest.json\np/a-!-0.jpg\nq/midfea.json',
+  ],
+  picture: ['P2 2 2 1023 0 9 500 1023\n', 'P3 1 1 15 1 2 3\n', 'Pf\n2 1\n-1\nAAAAAAAB'],
   model: [],
 };
 for (const [name, files] of Object.entries(seeds)) {

@@ -125,26 +125,6 @@ describe('a saved project', () => {
 });
 
 describe('folders as people have them', () => {
-  test.each<[string, string[], string[]]>([
-    ['any letter case, and natural order', ['10/a.PNG', '9/a.JPEG'], ['9', '10']],
-    ['a wrapper', ['data/pets/cat/1.png', 'data/pets/dog/1.png', 'data/pets/cover.png'], ['cat', 'dog']],
-    ['nested folders', ['cat/monday/1.png', 'cat/1.png', 'dog/1.png'], ['cat', 'cat', 'dog']],
-    ['one class', ['cat/1.png'], ['cat']],
-    [
-      'litter',
-      ['cat/1.png', 'cat/._1.png', '__MACOSX/cat/1.png', 'dog/.ipynb_checkpoints/1.png', '../dog/1.png'],
-      ['cat'],
-    ],
-    ['a split', ['x/Train/cat/1.png', 'x/Train/dog/1.png', 'x/val/cat/1.png', 'x/test/1.png'], ['cat', 'dog']],
-    ['trains and buses', ['train/1.png', 'bus/1.png'], ['bus', 'train']],
-    ['accents composed either way', ['caf\u00e9/1.png', 'cafe\u0301/2.png'], ['café', 'café']],
-  ])('%s', async (_, paths, targets) => {
-    const entries = paths.map((path) => ({ path, file: new Blob() }));
-    for (const { classes, samples } of [await readProject(zip(paths)), await readProject(entries)]) {
-      expect([classes, samples.map(({ target }) => target)]).toEqual([[...new Set(targets)], targets]);
-    }
-  });
-
   test('a damaged picture and a stray file are named and skipped', async () => {
     const project = zip(['cat\\1.png', 'dog\\1.png'], { 'dog/2.png': 'oops', 'dog/3.jpg': '', 'notes.txt': '' });
     const trainer = await testTrainer({ project });
@@ -201,9 +181,6 @@ describe('refusals', () => {
   test.each<[string, Uint8Array, string, RegExp]>([
     ['text', strToU8('hello'), 'BAD_PROJECT', /not a zip/],
     ['a cut zip', zip(['cat/1.png']).slice(0, -30), 'BAD_PROJECT', /cut short/],
-    ['no pictures', zip([], { 'a.txt': '' }), 'BAD_PROJECT', /no pictures/],
-    ['a split with no classes', zip(['train/1.png', 'test/1.png']), 'BAD_PROJECT', /no class folders/],
-    ['a pose project', zip(['a-!-0.jpg'], { 'manifest.json': '{"type":"pose"}' }), 'BAD_PROJECT', /pose/],
     ['a damaged manifest', zip([], { 'midfea.json': '{"format":1,"classes":[null]}' }), 'BAD_PROJECT', /damaged/],
     ['a later format', zip([], { 'midfea.json': '{"format":2}' }), 'NEWER_PROJECT', /Upgrade/],
     ['a later recipe', zip([], { 'midfea.json': '{"format":1,"recipe":"vast"}' }), 'NEWER_PROJECT', /Upgrade/],
@@ -214,16 +191,6 @@ describe('refusals', () => {
       code,
       message: expect.stringMatching(message) as string,
     });
-  });
-
-  test.each([
-    ['model.json', 'metadata.json', 'weights.bin'],
-    ['keras_model.h5', 'labels.txt'],
-    ['model.savedmodel/saved_model.pb', 'labels.txt'],
-    ['model_unquant.tflite', 'labels.txt'],
-    ['tm_template_script/tm_template_script.ino'],
-  ])("Teachable Machine's export with %s says what to use instead", async (...paths) => {
-    await expect(readProject(zip(paths))).rejects.toThrow(/model export.*Download project as file/);
   });
 
   test('reach the caller of createTrainer', async () => {

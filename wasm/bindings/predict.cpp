@@ -34,6 +34,7 @@ std::unique_ptr<Model> load(const Bytes& file) {
 Strings labels(const Model& model) { return Strings(val::array(model.labels().begin(), model.labels().end())); }
 std::string recipe(const Model& model) { return model.spec().recipe; }
 format::FramingSpec framing(const Model& model) { return model.framing(); }
+Floats levels(const Model& model) { return copy_of<Floats>(model.framing().levels); }
 std::string embedding_id(const Model& model) { return model.embedding() ? model.embedding()->id : ""; }
 unsigned embedding_size(const Model& model) { return model.embedding() ? model.embedding()->size : 0; }
 
@@ -97,6 +98,7 @@ EMSCRIPTEN_BINDINGS(predict) {
       .function("labels", &labels)
       .function("recipe", &recipe)
       .function("framing", &framing)
+      .function("levels", &levels)
       .function("embeddingId", &embedding_id)
       .function("embeddingSize", &embedding_size)
       .function("predict", guarded<predict>)

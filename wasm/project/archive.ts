@@ -1,64 +1,66 @@
-import { strToU8, unzipSync, type UnzipFileInfo } from 'fflate';
+import { Uint8ArrayReader, ZipReader, type Entry } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { MidfeaError } from '../errors.js';
 import { limits } from '../limits.js';
 import { checkFileSize } from '../runtime/files.js';
-import { embeddingsName } from './embeddings.js';
-import { archiveFile, hasPictureExtension, tidyPath } from './files.js';
-import { isManifest } from './manifest.js';
-import { folderForSamples } from './teachable-machine.js';
+import { archiveFile } from './files.js';
 
-/** macOS writes names in UTF-8 without saying so, which makes them read as Latin-1. */
-function pathOf(name: string): string {
-  try {
-    if (/^[\0-\xff]*$/.test(name)) name = new TextDecoder('utf-8', { fatal: true }).decode(strToU8(name, true));
-  } catch {
-    // It was not UTF-8 after all.
-  }
-  // Old Windows tools separate folders by backslashes. In Teachable Machine's names, one belongs to the class.
-  return tidyPath(name.includes('-!-') ? name : name.replaceAll('\\', '/'));
+const options = {
+  useWebWorkers: false,
+  checkCrc32: true,
+  filenameEncoding: 'cp437',
+  // Nothing is unpacked to a disk, and the layout rules leave out a path that leads elsewhere.
+  filenameValidation: 'tolerant',
+} as const;
+
+const localHeaderBytes = 30;
+
+export function damagedArchive(cause?: unknown): MidfeaError {
+  const advice = 'It is not a zip, or it is damaged or cut short.';
+  return new MidfeaError('BAD_PROJECT', `The project could not be unpacked. ${advice}`, { cause });
 }
 
-function unzip(archive: Uint8Array, filter: (file: UnzipFileInfo) => boolean) {
+export function checkFileCount(count: number): void {
+  if (count <= limits.archiveFiles) return;
+  throw new MidfeaError('TOO_LARGE', `An archive may hold ${limits.archiveFiles} files at most.`);
+}
+
+/** A zip's entries, in its own order. Nothing is unpacked yet. */
+export async function listArchive(archive: Uint8Array): Promise<Entry[]> {
+  const entries = [];
   try {
-    return Object.entries(unzipSync(archive, { filter }));
+    for await (const entry of new ZipReader(new Uint8ArrayReader(archive), options).getEntriesGenerator()) {
+      checkFileCount(entries.push(entry));
+    }
   } catch (cause) {
-    if (cause instanceof MidfeaError) throw cause;
-    const advice = 'It is not a zip, or it is damaged, cut short or has a password.';
-    throw new MidfeaError('BAD_PROJECT', `The project could not be unpacked. ${advice}`, { cause });
+    throw cause instanceof MidfeaError ? cause : damagedArchive(cause);
   }
+  for (const { encrypted, filename, rawFilename, offset } of entries) {
+    if (encrypted) {
+      throw new MidfeaError('BAD_PROJECT', 'The project needs a password. Unpack it, and zip it again without one.');
+    }
+    // A name that is marked as UTF-8 and is not. Two such folders could become one.
+    if (filename.includes('\ufffd') && String(new TextEncoder().encode(filename)) !== String(rawFilename))
+      throw damagedArchive();
+    // No checksum covers a name, but the archive holds each twice.
+    if (rawFilename.some((byte, i) => byte !== archive[offset + localHeaderBytes + i])) throw damagedArchive();
+  }
+  return entries;
 }
 
-/** The files of a project: every path, and the contents of the pictures and manifests that came in zips. */
-export class FileTree {
-  readonly paths: string[] = [];
-  readonly files = new Map<string, Uint8Array>();
-  #unpackedBytes = 0;
+export function checkEntrySize({ uncompressedSize }: Entry, path: string): void {
+  checkFileSize(uncompressedSize, { ...archiveFile, noun: `file ${path}`, maxBytes: limits.fileBytes });
+}
 
-  /** Checks every size before it unpacks anything. Samples downloads at the first level of nesting become folders. */
-  unpack(archive: Uint8Array, folder = ''): this {
-    const innerFolder = (path: string) => (folder === '' ? folderForSamples(path) : undefined);
-    const isNeeded = (path: string) =>
-      hasPictureExtension(path) || isManifest(path) || path === embeddingsName || innerFolder(path) !== undefined;
-
-    unzip(archive, ({ name, size, originalSize }) => {
-      const path = pathOf(name);
-      if (!innerFolder(path)) this.paths.push(folder + path);
-      this.#count(path, isNeeded(path) ? Math.max(size, originalSize) : 0);
-      return false;
-    });
-    for (const [name, bytes] of unzip(archive, ({ name }) => isNeeded(pathOf(name)))) {
-      const path = pathOf(name);
-      if (innerFolder(path)) this.unpack(bytes, innerFolder(path));
-      else this.files.set(folder + path, bytes);
-    }
-    return this;
-  }
-
-  #count(path: string, bytes: number): void {
-    if (this.paths.length > limits.archiveFiles) {
-      throw new MidfeaError('TOO_LARGE', `An archive may hold ${limits.archiveFiles} files at most.`);
-    }
-    checkFileSize(bytes, { ...archiveFile, noun: `file ${path}`, maxBytes: limits.fileBytes });
-    checkFileSize((this.#unpackedBytes += bytes), { ...archiveFile, noun: 'unpacked project' });
+/** Undefined if the entry is damaged. */
+export async function unpackEntry(entry: Entry): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  const bytes = new Uint8Array(entry.uncompressedSize);
+  let filled = 0;
+  // An entry that is longer than it claims ends here, with a RangeError.
+  const write = (chunk: Uint8Array) => void bytes.set(chunk, (filled += chunk.length) - chunk.length);
+  try {
+    if (!entry.directory) await entry.getData(new WritableStream({ write }));
+    return filled === bytes.length ? bytes : undefined;
+  } catch {
+    return undefined;
   }
 }

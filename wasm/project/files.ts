@@ -35,17 +35,3 @@ export function extensionOf(file: Uint8Array): string | undefined {
   const start = String.fromCharCode(...file.subarray(0, 12));
   return signatures.find(([, signature]) => signature.test(start))?.[0];
 }
-
-export function hasPictureExtension(path: string): boolean {
-  return /\.(jpe?g|jpe|jfif|png|gif|bmp|webp|avif|hei[cf]|tiff?|jxl)$/i.test(path);
-}
-
-/** One spelling for a path, whichever system wrote it. */
-export function tidyPath(path: string): string {
-  return path.replace(/^(\.?\/)+/, '').normalize('NFC');
-}
-
-/** What operating systems and tools leave behind, and anything that reaches outside its archive. */
-export function isLitter(path: string): boolean {
-  return /(^|\/)(\.|(__MACOSX|Thumbs\.db|desktop\.ini|@eaDir|\$RECYCLE\.BIN|__pycache__)(\/|$))/.test(path);
-}

@@ -3,7 +3,6 @@ import { isRecipe } from '../train/settings.js';
 import type { RecipeName } from '../train/types.js';
 
 export const manifestName = 'midfea.json';
-export const teachableManifestName = 'manifest.json';
 export const currentFormat = 1;
 
 export interface Manifest {
@@ -13,10 +12,6 @@ export interface Manifest {
   classes?: { name: string; folder: string }[];
   samples?: { path: string; burst?: number; value?: number }[];
   embedding?: { id: string; size: number };
-}
-
-export function isManifest(path: string): boolean {
-  return [manifestName, teachableManifestName].includes(path.slice(path.lastIndexOf('/') + 1));
 }
 
 /** Undefined unless the bytes hold a JSON object. A parser's message could quote a token, so none is passed on. */

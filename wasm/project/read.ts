@@ -1,22 +1,10 @@
 import { readBytes } from '../runtime/files.js';
 import type { FolderEntry, Project, ReadProjectOptions } from '../train/types.js';
 import type { FileInput } from '../types.js';
-import { FileTree } from './archive.js';
-import { archiveFile, nameOf, tidyPath } from './files.js';
+import { damagedInArchive, FileTree } from './file-tree.js';
+import { archiveFile, nameOf } from './files.js';
 import { listProject } from './layout.js';
-import { isManifest } from './manifest.js';
-import { folderForSamples } from './teachable-machine.js';
-
-async function readFolder(entries: readonly FolderEntry[], tree: FileTree): Promise<Map<string, Blob>> {
-  const blobs = new Map(entries.map(({ path, file }) => [tidyPath(path), file]));
-  for (const [path, file] of blobs) {
-    const folder = folderForSamples(path);
-    if (folder) tree.unpack(await readBytes(file, archiveFile), folder);
-    else tree.paths.push(path);
-    if (isManifest(path)) tree.files.set(path, await readBytes(file, archiveFile));
-  }
-  return blobs;
-}
+import { startRules } from './rules.js';
 
 /**
  * Reads a midfea project, a zip or a list of class folders, or a Teachable Machine project or samples download. It
@@ -24,12 +12,18 @@ async function readFolder(entries: readonly FolderEntry[], tree: FileTree): Prom
  */
 export async function readProject(
   input: FileInput | readonly FolderEntry[],
-  { name }: ReadProjectOptions = {},
+  { name = nameOf(input as FileInput), encoding }: ReadProjectOptions = {},
 ): Promise<Project> {
-  const tree = new FileTree();
-  const blobs = Array.isArray(input) ? await readFolder(input, tree) : undefined;
-  if (!blobs) tree.unpack(await readBytes(input as FileInput, archiveFile));
-  const listing = listProject(tree, name ?? nameOf(input as FileInput));
-  const pictureAt = (path: string) => blobs?.get(path) ?? new Blob([tree.files.get(path) as BlobPart]);
-  return { ...listing, samples: listing.samples.map((sample) => ({ ...sample, picture: pictureAt(sample.path) })) };
+  const rules = await startRules(new URL('midfea/layout.wasm', import.meta.url));
+  const tree = new FileTree(rules, encoding);
+  if (Array.isArray(input)) await tree.addFolder(input);
+  else await tree.addArchive(await readBytes(input as FileInput, archiveFile), name);
+  const { listing } = await listProject(rules, tree, name);
+  const project: Project = { ...listing, samples: [] };
+  for (const { file, ...sample } of listing.samples) {
+    const picture = await tree.blob(file);
+    if (picture) project.samples.push({ ...sample, picture });
+    else project.skipped.push({ path: sample.path, reason: damagedInArchive });
+  }
+  return project;
 }

@@ -2,7 +2,7 @@ import { MidfeaError } from '../errors.js';
 import type { RecipeName, TrainerOptions } from './types.js';
 
 const recipes: unknown[] = ['default', 'compact'] satisfies RecipeName[];
-const options = Object.keys({ project: 0, recipe: 0, mirror: 0, embedding: 0 } satisfies Record<
+const options = Object.keys({ project: 0, recipe: 0, mirror: 0, embedding: 0, encoding: 0 } satisfies Record<
   keyof TrainerOptions,
   0
 >);

@@ -25,6 +25,7 @@ interface Captured {
 
 class WorkerTrainer implements Public.Trainer {
   skipped: Public.Skipped[] = [];
+  warnings: string[] = [];
   framing: Readonly<Framing>;
   readonly #core: MainModule;
   readonly #connection: Owned<Connection>;
@@ -146,14 +147,18 @@ class WorkerTrainer implements Public.Trainer {
     this.dispose();
   }
 
-  async open(project: FileInput, { recipe, mirror }: Partial<Settings>): Promise<void> {
+  async open(project: FileInput, { recipe, mirror, encoding }: Public.TrainerOptions): Promise<void> {
     const worker = this.#connection.get();
-    const listing = await worker.call('openProject', await readBytes(project, archiveFile), nameOf(project));
+    const listing = await worker.call('openProject', await readBytes(project, archiveFile), {
+      name: nameOf(project),
+      encoding,
+    });
     await this.#change({ recipe: recipe ?? listing.recipe, mirror: mirror ?? listing.mirror });
     for (const name of listing.classes) this.#ledger.addClass(name);
     this.skipped = listing.skipped;
-    for (const { path, target, burst } of listing.samples) {
-      const capture = () => (listing.embedded ? { picture: { path } } : this.#captureFile({ path }));
+    this.warnings = listing.warnings;
+    for (const { path, file, target, burst } of listing.samples) {
+      const capture = () => (listing.embedded ? { picture: { file } } : this.#captureFile({ file }));
       await this.#addInTurn(target, burst, capture).catch((error: MidfeaError) => {
         if (error.code !== 'BAD_IMAGE' && error.code !== 'TOO_LARGE') throw error;
         this.skipped.push({ path, reason: error.message });
@@ -222,6 +227,7 @@ export async function createTrainer(options: Public.TrainerOptions = {}): Promis
   });
   const binaries = {
     train: train.href,
+    layout: new URL('midfea/layout.wasm', import.meta.url).href,
     png: new URL('midfea/png.wasm', import.meta.url).href,
     jpegDecoder: new URL('midfea/jpeg-decoder.wasm', import.meta.url).href,
     jpegEncoder: new URL('midfea/jpeg-encoder.wasm', import.meta.url).href,

@@ -66,6 +66,8 @@ export interface TrainedModel extends Model {
 export interface TrainerOptions {
   /** An archive to start from: anything that `readProject` takes. */
   project?: FileInput;
+  /** As for `readProject`. */
+  encoding?: string;
   embedding?: Embedding;
   /** Overrides the project's. */
   recipe?: RecipeName;
@@ -86,6 +88,8 @@ export interface Trainer extends Disposable {
   readonly samples: readonly Sample[];
   /** The pictures of `options.project` that could not be read. */
   readonly skipped: readonly Skipped[];
+  /** Whole sentences about how `options.project` was read. */
+  readonly warnings: readonly string[];
   readonly recipe: RecipeName;
   /** It follows the recipe. */
   readonly framing: Readonly<Framing>;
@@ -135,11 +139,15 @@ export interface Project {
   recipe: RecipeName;
   mirror: boolean;
   skipped: Skipped[];
+  /** Whole sentences for the user, such as that the encoding of names is a guess. */
+  warnings: string[];
 }
 
 export interface ReadProjectOptions {
   /** The archive's file name, which names the class of a samples download. A `File` or an address brings its own. */
   name?: string;
+  /** Of names that the archive does not mark: `cp437`, `cp850`, or one that TextDecoder knows, such as `shift_jis`. */
+  encoding?: string;
 }
 
 /** A file of a dropped or picked folder. */

@@ -8,6 +8,7 @@ import { checkPictureSize, fromPixels, type Picture } from '../source/picture.js
 import { keptSize } from '../train/kept-picture.js';
 import type { Pixels } from '../types.js';
 import type { Jpeg } from './jpeg.js';
+import { asShown } from './png-chunks.js';
 
 export async function startPng(address: string): Promise<void> {
   initSync(await compile(address));
@@ -59,11 +60,12 @@ export class Codecs {
   async decode(file: Uint8Array): Promise<Picture> {
     try {
       if (!isNode && !this.isSample(file)) {
-        return await decodeInBrowser(new Blob([file as BlobPart]), { use: (picture) => picture, packed: true });
+        const whole = extensionOf(file) === 'jpg' ? await this.jpeg.completed(file) : file;
+        return await decodeInBrowser(new Blob([whole as BlobPart]), { use: (picture) => picture, packed: true });
       }
       if (extensionOf(file) === 'jpg') return await this.jpeg.decode(file);
       if (extensionOf(file) === 'png') checkPictureSize(...pngSize(file));
-      return fromPixels(decodePng(file));
+      return fromPixels(asShown(file, decodePng(file)));
     } catch (cause) {
       if (cause instanceof MidfeaError) throw cause;
       const formats = isNode

@@ -11,8 +11,20 @@ import type { Setup } from './protocol.js';
 const mostPixelsOfSmall = 2 ** 15;
 const subsampling = { none: 0, halfSizeColour: 2 };
 
-function start<Codec>(glue: (settings: object) => Promise<Codec>, address: string): Promise<Codec> {
-  return instantiate((settings) => glue({ ...settings, printErr() {} }), address);
+const [marker, startOfScan, endOfImage] = [0xff, 0xda, 0xd9];
+
+/** A thumbnail among the headers has an end marker of its own, and phones put more after the real one. */
+function hasEnd(file: Uint8Array): boolean {
+  let scan = 2;
+  while (file[scan] === marker && file[scan + 1] !== startOfScan) scan += 2 + 256 * file[scan + 2]! + file[scan + 3]!;
+  return file.findLastIndex((byte, i) => byte === endOfImage && file[i - 1] === marker) > scan;
+}
+
+function withEnd(file: Uint8Array): Uint8Array {
+  const ended = new Uint8Array(file.length + 2);
+  ended.set(file);
+  ended.set([marker, endOfImage], file.length);
+  return ended;
 }
 
 /** MozJPEG decodes, and libjpeg-turbo, which is nine times as fast at it, encodes. Each is fetched when first needed. */
@@ -20,6 +32,7 @@ export class Jpeg {
   readonly #binaries: Setup['binaries'];
   #decoder?: Decoder;
   #encoder?: Encoder;
+  #complaints = 0;
 
   constructor(binaries: Setup['binaries']) {
     this.#binaries = binaries;
@@ -27,7 +40,7 @@ export class Jpeg {
 
   /** Takes opaque RGBA. */
   async encode({ data, width, height }: Pixels): Promise<Uint8Array<ArrayBuffer>> {
-    const encoder = (this.#encoder ??= new (await start(encoderGlue, this.#binaries.jpegEncoder)).JPEGEncoder());
+    const encoder = (this.#encoder ??= new (await this.#start(encoderGlue, this.#binaries.jpegEncoder)).JPEGEncoder());
     const rgb = encoder.getDecodedBuffer({ width, height, bitsPerSample: 8, componentCount: 3, isSigned: false });
     for (let from = 0, to = 0; from < data.length; from += 4, to += 3) {
       rgb[to] = data[from]!;
@@ -43,18 +56,34 @@ export class Jpeg {
   }
 
   async decode(file: Uint8Array): Promise<Picture> {
-    const restart = async () => (this.#decoder = await start(decoderGlue, this.#binaries.jpegDecoder));
+    const restart = async () => (this.#decoder = await this.#start(decoderGlue, this.#binaries.jpegDecoder));
     if (!this.#decoder) await restart();
+    // Some cameras leave the end marker out. With it put back, a JPEG that is really cut short still draws a complaint.
+    const ended = hasEnd(file) ? file : withEnd(file);
+    const complaints = this.#complaints;
     try {
-      return this.decodeAgain(file);
+      const picture = this.decodeAgain(ended);
+      if (ended !== file && this.#complaints > complaints) throw new Error('The JPEG is cut short.');
+      return picture;
     } catch (error) {
       await restart(); // The decoder reports a failure by exiting.
       throw error;
     }
   }
 
+  /** For a browser, which refuses a JPEG that lacks only its end marker. Throws if it lacks more. */
+  async completed(file: Uint8Array): Promise<Uint8Array> {
+    if (hasEnd(file)) return file;
+    await this.decode(file);
+    return withEnd(file);
+  }
+
   /** For a file that `decode` has read before. */
   decodeAgain(file: Uint8Array): Picture {
     return fromPixels(this.#decoder!.decode(file as BufferSource, true)!);
+  }
+
+  #start<Codec>(glue: (settings: object) => Promise<Codec>, address: string): Promise<Codec> {
+    return instantiate((settings) => glue({ ...settings, printErr: () => this.#complaints++ }), address);
   }
 }

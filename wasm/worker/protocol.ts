@@ -1,6 +1,6 @@
 import type { ErrorCode } from '../errors.js';
-import type { Listing } from '../project/listing.js';
-import type { Progress, RecipeName, Report, Sample } from '../train/types.js';
+import type { Listing } from '../project/layout.js';
+import type { Progress, ReadProjectOptions, RecipeName, Report, Sample } from '../train/types.js';
 import type { Framing, Pixels } from '../types.js';
 
 /** What the features depend on. */
@@ -11,13 +11,13 @@ export interface Settings {
 
 export interface Setup {
   /** The page's side finds the addresses, since that is where a bundler rewrites them. */
-  binaries: { train: string; png: string; jpegDecoder: string; jpegEncoder: string };
+  binaries: { train: string; layout: string; png: string; jpegDecoder: string; jpegEncoder: string };
   settings: Settings;
   embedding?: { id: string; size: number };
 }
 
-/** A picture file, or the path of one in the open project. */
-export type PictureFile = { bytes: Uint8Array } | { path: string };
+/** A picture file, or the place of one in the open project. */
+export type PictureFile = { bytes: Uint8Array } | { file: number };
 
 export interface Contents {
   classes: string[];
@@ -28,7 +28,7 @@ export interface Contents {
 export interface Requests {
   start(setup: Setup): Promise<Framing>;
   /** Keeps the archive's files until `closeProject`. `embedded` says that it has the embedding's values as well. */
-  openProject(archive: Uint8Array, name?: string): Listing & { embedded: boolean };
+  openProject(archive: Uint8Array, options: ReadProjectOptions): Promise<Listing & { embedded: boolean }>;
   closeProject(): void;
   /** As RGBA. */
   decode(file: PictureFile): Promise<Pixels>;

@@ -1,13 +1,17 @@
 import glue, { type MainModule } from '#core/train.js';
-import { FileTree } from '../project/archive.js';
+import { MidfeaError } from '../errors.js';
 import { readEmbeddings } from '../project/embeddings.js';
+import { damagedInArchive, FileTree } from '../project/file-tree.js';
 import { listProject } from '../project/layout.js';
+import { startRules } from '../project/rules.js';
 import { zipProject } from '../project/write.js';
 import { checked, instantiate } from '../runtime/core.js';
+import { isDeep } from '../source/depth.js';
 import { keptPicture } from '../train/kept-picture.js';
-import type { Progress, Sample } from '../train/types.js';
+import type { Progress, ReadProjectOptions, Sample } from '../train/types.js';
 import type { Framing, Pixels } from '../types.js';
 import { Codecs, startPng } from './codecs.js';
+import { crushedWarning, isCrushed } from './crushed.js';
 import { Jpeg } from './jpeg.js';
 import { Learner } from './learner.js';
 import { PictureStore } from './pictures.js';
@@ -15,14 +19,16 @@ import type { Contents, PictureFile, Requests, Settings, Setup } from './protoco
 
 export class Session implements Requests {
   readonly #embeddings = new Map<number, Float32Array | undefined>();
+  readonly #crushed = new Set<number>();
   readonly #runs = new Map<number, AbortController>();
   readonly #onProgress: (run: number, progress: Progress) => void;
   #core!: MainModule;
+  #binaries!: Setup['binaries'];
   #learner!: Learner;
   #codecs!: Codecs;
   #pictures!: PictureStore;
   #embedding: Setup['embedding'];
-  #project?: { files: Map<string, Uint8Array>; embeddings?: Map<string, Float32Array> };
+  #project?: { tree: FileTree; embeddings?: Map<string, Float32Array> };
 
   constructor(onProgress: (run: number, progress: Progress) => void) {
     this.#onProgress = onProgress;
@@ -30,6 +36,7 @@ export class Session implements Requests {
 
   async start(setup: Setup): Promise<Framing> {
     [this.#core] = await Promise.all([instantiate(glue, setup.binaries.train), startPng(setup.binaries.png)]);
+    this.#binaries = setup.binaries;
     this.#embedding = setup.embedding;
     this.#codecs = new Codecs(new Jpeg(setup.binaries));
     this.#pictures = new PictureStore(this.#codecs);
@@ -37,13 +44,13 @@ export class Session implements Requests {
     return this.#framing(setup.settings);
   }
 
-  openProject(archive: Uint8Array, name?: string) {
-    const tree = new FileTree().unpack(archive);
-    const { files } = tree;
-    const listing = listProject(tree, name);
-    const saved = this.#embedding && readEmbeddings(files, this.#embedding);
+  async openProject(archive: Uint8Array, { name, encoding }: ReadProjectOptions) {
+    const rules = await startRules(this.#binaries.layout);
+    const tree = await new FileTree(rules, encoding).addArchive(archive, name);
+    const { listing, manifest } = await listProject(rules, tree, name);
+    const saved = this.#embedding && (await readEmbeddings(tree, manifest, this.#embedding));
     const embedded = listing.samples.every(({ path }) => saved?.has(path));
-    this.#project = { files, embeddings: embedded ? saved : undefined };
+    this.#project = { tree, embeddings: embedded ? saved : undefined };
     return { ...listing, embedded };
   }
 
@@ -52,14 +59,14 @@ export class Session implements Requests {
   }
 
   async decode(file: PictureFile): Promise<Pixels> {
-    const { data, width, height } = await this.#codecs.decode(this.#take(file));
+    const { data, width, height } = await this.#codecs.decode(await this.#read(file));
     return { data, width, height };
   }
 
   async add(sample: Sample, picture: PictureFile | Pixels, embedding?: Float32Array): Promise<void> {
-    if ('path' in picture) embedding = this.#project?.embeddings?.get(picture.path);
+    if ('file' in picture) embedding = this.#project!.embeddings?.get(this.#project!.tree.paths[picture.file]!);
     if ('data' in picture) await this.#pictures.keep(sample.id, picture);
-    else await this.#keepFile(sample.id, this.#take(picture));
+    else await this.#keepFile(sample.id, await this.#read(picture));
     this.#embeddings.set(sample.id, embedding);
     await this.#learner.add({ ...sample, embedding });
   }
@@ -67,6 +74,7 @@ export class Session implements Requests {
   remove(ids: number[]): void {
     for (const id of ids) {
       this.#embeddings.delete(id);
+      this.#crushed.delete(id);
       this.#learner.remove(id);
     }
   }
@@ -81,12 +89,15 @@ export class Session implements Requests {
     return this.#pictures.file(id);
   }
 
-  train(run: number, contents: Contents) {
+  async train(run: number, contents: Contents) {
+    const crushed = this.#crushed.size;
     const cancellation = new AbortController();
     this.#runs.set(run, cancellation);
-    return this.#learner
+    const trained = await this.#learner
       .train(contents, cancellation.signal, (progress) => this.#onProgress(run, progress))
       .finally(() => this.#runs.delete(run));
+    if (crushed > 0) trained.report.warnings.push(crushedWarning(crushed));
+    return trained;
   }
 
   cancel(run: number): void {
@@ -100,16 +111,15 @@ export class Session implements Requests {
     return zipProject({ classes, samples: withFiles, ...settings, embedding: this.#embedding });
   }
 
-  /** An archive's file is let go as soon as it is used, so that a large project is not held twice. */
-  #take(file: PictureFile): Uint8Array {
-    if ('bytes' in file) return file.bytes;
-    const bytes = this.#project!.files.get(file.path)!;
-    this.#project!.files.delete(file.path);
+  async #read(file: PictureFile): Promise<Uint8Array> {
+    const bytes = 'bytes' in file ? file.bytes : await this.#project!.tree.bytes(file.file);
+    if (!bytes) throw new MidfeaError('BAD_IMAGE', damagedInArchive);
     return bytes;
   }
 
   async #keepFile(id: number, file: Uint8Array): Promise<void> {
     const pixels = keptPicture(this.#core, await this.#codecs.decode(file));
+    if (isDeep(file) && isCrushed(pixels)) this.#crushed.add(id);
     await this.#pictures.keep(id, pixels, this.#codecs.isSample(file) ? (file as Uint8Array<ArrayBuffer>) : undefined);
   }
 
