@@ -1,6 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips gmodule-no-export-2.0)
 pkg_get_variable(vips_libdir vips libdir)
+pkg_check_modules(tiff REQUIRED IMPORTED_TARGET libtiff-4)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_package(TBB REQUIRED)
 find_package(indicators REQUIRED)
@@ -11,7 +12,7 @@ file(GLOB plumbing CONFIGURE_DEPENDS system/*.cpp pictures/*.cpp data/*.cpp repo
 add_library(midfea_cli STATIC ${plumbing})
 compile_by_folder(midfea_cli)
 target_link_libraries(midfea_cli PUBLIC midfea_core nlohmann_json::nlohmann_json
-                      PRIVATE PkgConfig::vips PkgConfig::zip TBB::tbb indicators::indicators)
+                      PRIVATE PkgConfig::vips PkgConfig::tiff PkgConfig::zip TBB::tbb indicators::indicators)
 set_source_files_properties(pictures/vips.cpp PROPERTIES COMPILE_DEFINITIONS MIDFEA_VIPS_LIBDIR="${vips_libdir}")
 
 find_package(CLI11 REQUIRED)

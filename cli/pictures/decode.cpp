@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "cli/pictures/depth.hpp"
+#include "cli/pictures/packed_tiff.hpp"
 #include "cli/pictures/png_gamma.hpp"
 #include "cli/pictures/vips.hpp"
 #include "core/base/error.hpp"
@@ -71,6 +72,11 @@ void shrink_by(VipsPicture& image, int factor) {
   apply(image, vips_shrink, static_cast<double>(factor), static_cast<double>(factor));
 }
 
+std::string magick_loader() {
+  load_vips_module("magick");
+  return "magickload_buffer";
+}
+
 // A picture's file, and how to load it.
 struct Source {
   std::string loader;
@@ -90,31 +96,20 @@ struct Source {
   template <typename... Options>
   VipsPicture open(Options... options) {
     VipsPicture image = try_open(options...);
-    if (!image && loader == "tiffload_buffer") image = open_packed_tiff();
+    if (!image && loader == "tiffload_buffer" && is_whole_packed_tiff(file)) {
+      loader = magick_loader();
+      image = try_open();
+    }
     if (!image) throw Damaged();
     check_image_size(image->Xsize, image->Ysize);
     return image;
-  }
-
-  // libvips reads no TIFF of 10, 12 or 14 bits. ImageMagick scales those to 16.
-  VipsPicture open_packed_tiff() {
-    load_vips_module("magick");
-    loader = "magickload_buffer";
-    VipsPicture image = try_open();
-    int bits = 0;
-    const bool packed =
-        image && vips_image_get_int(image.get(), VIPS_META_BITS_PER_SAMPLE, &bits) == 0 && bits % 8 != 0;
-    return packed ? std::move(image) : nullptr;
   }
 };
 
 // Only loaders of plain pictures. libvips would also run a PDF, SVG or PostScript file that is named like a photo.
 std::string find_loader(std::span<const std::uint8_t> file) {
   start_vips();
-  if (as_text(file).starts_with("BM")) {
-    load_vips_module("magick");
-    return "magickload_buffer";
-  }
+  if (as_text(file).starts_with("BM")) return magick_loader();
   for (const std::string format : {"jpeg", "png", "webp", "gif", "tiff", "ppm", "heif", "jxl"}) {
     if (format == "heif" || format == "jxl") load_vips_module(format);
     std::string loader = format + "load_buffer";

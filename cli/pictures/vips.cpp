@@ -45,9 +45,6 @@ void start_vips() {
     g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, [](const char*, GLogLevelFlags, const char*, void*) {}, nullptr);
     // A home without modules: loading them all would double the command's start-up time, and few pictures need one.
     g_setenv("VIPSHOME", "/dev/null", TRUE);
-    // ImageMagick decodes a whole picture before it tells the size, and would fill the disk with a vast one.
-    g_setenv("MAGICK_MEMORY_LIMIT", "4GiB", TRUE);
-    g_setenv("MAGICK_DISK_LIMIT", "0", TRUE);
     if (VIPS_INIT("midfea") != 0) throw std::runtime_error(vips_error_buffer());
     vips_concurrency_set(1);
     vips_cache_set_max(0);

@@ -78,8 +78,9 @@ std::string_view choose_wrapper(std::span<const std::string> paths, const Root& 
   if (inside.manifest) return name;
   if (std::ranges::count(request.known_classes, name) > 0) return {};
   const Folder& folder = root.folders.at(name);
-  const bool wraps =
-      folder.own_pictures == 0 || (folder.nested_pictures > folder.own_pictures && folder.inner.size() > 1);
+  const auto branches = [](const auto& entry) { return entry.second.inner.size() > 1; };
+  const bool leads_to_classes = folder.inner.size() > 1 || std::ranges::any_of(inside.folders, branches);
+  const bool wraps = folder.own_pictures == 0 || (folder.nested_pictures > folder.own_pictures && leads_to_classes);
   return wraps ? name : std::string_view();
 }
 

@@ -17,6 +17,18 @@ function pgm(values: number[], maximum: number): Buffer {
   return Buffer.concat([Buffer.from(`P5\n${width} ${height}\n${maximum}\n`), samples]);
 }
 
+/** A grey square of 12 bits, with its directory before its pixels. */
+function packedTiff(side: number, claimedSide = side): Buffer {
+  const bytes = side * side * 1.5;
+  const tags = { 256: claimedSide, 257: claimedSide, 258: 12, 262: 1, 273: 128, 279: bytes };
+  const file = Buffer.alloc(128 + bytes).fill('noise', 128);
+  file.write('49492a000800000006', 'hex');
+  Object.entries(tags).forEach(([tag, value], i) => {
+    [Number(tag), 3, 1, 0, value].forEach((half, j) => file.writeUInt16LE(half, 10 + 12 * i + 2 * j));
+  });
+  return file;
+}
+
 beforeAll(() => {
   here.trainShapes();
   // Multiples of 17, which 4 bits hold exactly.
@@ -42,16 +54,17 @@ describe('a picture is scaled by the range that it declares', () => {
     ['bits.png', 'bits.pbm', 'magick colour.png -threshold 50% bits.pbm; magick bits.pbm PNG24:bits.png'],
   ])('%s and %s', (plain, deep, making) => {
     here.write({ 'pair.csv': `path\n${plain}\n${deep}` });
-    expect(here.ok(`${making}; midfea extract shapes.midfea pair.csv -o pair.npy`).stderr).toBe('');
-    const [expected, actual] = decodeNpy(here.read('pair.npy'));
+    expect(here.ok(`${making}; midfea extract shapes.midfea pair.csv -o X.npy`).stderr).toBe('');
+    const [expected, actual] = decodeNpy(here.read('X.npy'));
     expect(actual!.reduce((sum, value, i) => sum + (value - expected![i]!) ** 2, 0)).toBe(0);
   });
 
   test('and is refused if it is cut short, or has floats of no known range', () => {
-    here.ok(
-      'magick colour.png -depth 12 whole.tif; head -c 9000 whole.tif > cut.tif; vips linear 255.pgm wild.tif 9 0',
-    );
+    const whole = packedTiff(64);
+    here.write({ 'whole.tif': whole, 'cut.tif': whole.subarray(0, 3000), 'vast.tif': packedTiff(64, 60_000) });
+    here.ok('midfea predict shapes.midfea whole.tif; vips linear 255.pgm wild.tif 9 0');
     expect(here.refusal('midfea predict shapes.midfea cut.tif')).toContain('cut.tif is damaged');
+    expect(here.refusal('ulimit -t 5; midfea predict shapes.midfea vast.tif')).toMatch(/vast.tif.*limit/);
     expect(here.refusal('midfea predict shapes.midfea wild.tif')).toContain('nothing says which are black and white');
   });
 });

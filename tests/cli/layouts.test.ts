@@ -88,7 +88,7 @@ test.each<[string, Files, string[], string?]>([
     's/2.png',
   ],
   [
-    'Teachable Machine, with a PNG',
+    'Teachable Machine with a PNG',
     ['p/a-!-0.jpg', 'p/b\\c-!-0.png', 'p/stray.png', teachable('p/manifest.json')],
     ['a', 'b\\c'],
     'p/stray.png',

@@ -59,7 +59,7 @@ describe('standard streams', () => {
 
 describe('a checkpoint', () => {
   const convnet =
-    'midfea train test/disc test/cross --recipe convnet --set convnet=R+R+ --set width=47 --set height=47';
+    'midfea train test/disc test/cross --recipe convnet --set convnet=U --set stage1.maps=8 --set stage1.sparsity=1 --set stage1.samples=100';
 
   test('outlives a run that did not write it', () => {
     here.write({ 'plain.midfea.checkpoint': 'midfea checkpoint\nhours of work' });
