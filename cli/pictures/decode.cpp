@@ -151,7 +151,7 @@ Picture decode(Source source, int needed_side, std::optional<Levels> levels) {
 }
 
 // Some cameras leave the end marker out. With it put back, a JPEG that is really cut short still draws a warning.
-Picture decode_jpeg(Source source, int needed_side) {
+Picture decode_jpeg(const Source& source, int needed_side) {
   try {
     return decode(source, needed_side, {});
   } catch (const Damaged&) {
