@@ -68,6 +68,7 @@ for (const name of Object.values(modules)) {
   copyFileSync(`${simd}.wasm`, `dist/midfea/${name}-simd.wasm`);
   copyFileSync(`${relaxed}.wasm`, `dist/midfea/${name}-relaxed.wasm`);
 }
+copyFileSync('build/wasm-simd/layout.wasm', 'dist/midfea/layout.wasm');
 for (const [name, path] of Object.entries(codecs)) copyFileSync(`node_modules/${path}`, `dist/midfea/${name}.wasm`);
 
 // The JPEG encoder's package has no licence file. Its binary is libjpeg-turbo, whose terms the toolchain has.

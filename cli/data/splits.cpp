@@ -37,10 +37,7 @@ std::vector<Split> deal(const Dataset& data, std::string Item::* key, std::size_
     throw Error(ErrorCode::bad_data, std::string("The data is all one ") + noun + ", so nothing can be held out.");
   }
   folds = folds > 0 ? std::min(folds, units.size()) : units.size();
-  if (folds > most_folds) {
-    throw Error(ErrorCode::too_large, "That makes " + counted(folds, "fold") + ", and the limit is " +
-                                          std::to_string(most_folds) + ". Ask for fewer with --folds.");
-  }
+  check_fold_count(folds);
   std::vector<int> groups(data.items.size()), classes;
   for (int unit = 0; unit < units.size(); ++unit) {
     for (const std::size_t index : units[unit]) groups[index] = unit;
@@ -61,6 +58,12 @@ std::vector<Split> deal(const Dataset& data, std::string Item::* key, std::size_
 }
 
 }  // namespace
+
+void check_fold_count(std::size_t folds) {
+  if (folds <= most_folds) return;
+  throw Error(ErrorCode::too_large, "That makes " + counted(folds, "fold") + ", and the limit is " +
+                                        std::to_string(most_folds) + ". Ask for fewer with --folds.");
+}
 
 std::vector<Split> split_into_folds(const Dataset& data, std::size_t folds, Random& random) {
   return deal(data, &Item::burst, folds, "burst", random);

@@ -18,7 +18,7 @@ export function checkMirror(mirror: unknown): void {
 }
 
 export function checkTrainerOptions(given: TrainerOptions): void {
-  checkOptions('createTrainer', given, ['project', 'recipe', 'mirror', 'embedding']);
+  checkOptions('createTrainer', given, ['project', 'recipe', 'mirror', 'embedding', 'encoding']);
   checkRecipe(given.recipe ?? 'default');
   checkMirror(given.mirror ?? false);
 }
