@@ -3,22 +3,26 @@ import type { ComponentType } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import logo from './icon.svg';
 import { pages, type Page } from './pages.js';
-import { Callout } from './ui/callout.js';
+import { TroubleCallout } from './ui/callout.js';
 import { Icon } from './ui/icon.js';
-import { clearNotices, Notices } from './ui/notices.js';
 
 const shown = signal<{ page: Page; Content: ComponentType; navigated: boolean }>();
-const addressed = () => pages.find((page) => `#/${page.path}` === location.hash) ?? pages[0];
+
+function addressed(): Page {
+  const path = /\w+/.exec(location.hash)?.[0].toLowerCase();
+  return pages.find((page) => page.path === path) ?? pages[0];
+}
 
 function LoadFailure() {
-  return <Callout tone="error">This page could not be fetched. Check your connection, then reload.</Callout>;
+  // A browser remembers that a module failed to load, until the page is reloaded.
+  const text = 'This page could not be downloaded. Check your connection, and try again.';
+  return <TroubleCallout trouble={{ text, retry: () => location.reload() }} />;
 }
 
 async function route(navigated: boolean): Promise<void> {
   const page = addressed();
   const { default: Content } = await page.load().catch(() => ({ default: LoadFailure }));
   if (page !== addressed()) return;
-  clearNotices();
   document.title = `${page.title} · midfea`;
   shown.value = { page, Content, navigated };
 }
@@ -61,7 +65,6 @@ export function App() {
       <main ref={main} tabIndex={-1} aria-label={current?.page.title}>
         {current && <current.Content />}
       </main>
-      <Notices />
     </>
   );
 }

@@ -1,6 +1,8 @@
 // What every page looks at: the camera, or a picture in its place. It stays as it is from page to page.
-import { batch, computed, signal } from '@preact/signals';
-import { complain, withdrawComplaint } from '../ui/notices.js';
+import { batch, computed, effect, signal } from '@preact/signals';
+import type { Trouble } from '../ui/callout.js';
+import { whyUndecodable } from '../ui/errors.js';
+import { filmDrawnThings } from './drawn-things.js';
 import { problemOf, problems, type CameraProblem } from './problems.js';
 
 export type Frame = { width: number; height: number } & (
@@ -9,7 +11,7 @@ export type Frame = { width: number; height: number } & (
 
 export type CameraState =
   | { status: 'off' | 'starting' }
-  | { status: 'on'; deviceId: string | undefined; facesUser: boolean }
+  | { status: 'on'; deviceId: string | undefined; facesUser: boolean; drawn: boolean; frozen: boolean }
   | { status: 'failed'; problem: CameraProblem };
 
 export const camera = signal<CameraState>({ status: 'off' });
@@ -19,8 +21,16 @@ const pictureFrame = signal<Frame & { live: false }>();
 /** Set only while there are pixels to read. It changes when the source or its size does, not with every video frame. */
 export const frame = computed(() => pictureFrame.value ?? cameraFrame.value);
 
+/** Why a file could not be shown, or the frame could not be read. */
+export const feedTrouble = signal<Trouble>();
+effect(() => {
+  void frame.value;
+  feedTrouble.value = undefined;
+});
+
 export const video = Object.assign(document.createElement('video'), { muted: true, playsInline: true, autoplay: true });
 const patienceMs = 8000;
+const frozenAfterMs = 2500;
 const mostPixels = 1280 * 960;
 let session: AbortController | undefined;
 let chosenDevice: string | undefined;
@@ -38,7 +48,34 @@ async function listCameras(): Promise<void> {
   cameras.value = devices.filter(({ kind, deviceId }) => kind === 'videoinput' && deviceId);
 }
 
-function play(stream: MediaStream, ended: AbortSignal): void {
+function setFrozen(frozen: boolean): void {
+  const state = camera.peek();
+  if (state.status === 'on' && state.frozen !== frozen) camera.value = { ...state, frozen };
+}
+
+/** Resolves to whether the camera sends another frame soon. A browser that cannot tell is taken at its word. */
+export function nextFrame(): Promise<boolean> {
+  if (!('requestVideoFrameCallback' in video)) return new Promise((resolve) => setTimeout(resolve, 30, true));
+  return new Promise((resolve) => {
+    const request = video.requestVideoFrameCallback(() => resolve(true));
+    setTimeout(() => {
+      video.cancelVideoFrameCallback(request);
+      resolve(false);
+    }, frozenAfterMs);
+  });
+}
+
+/** A camera that another app has taken over stays on, and leaves its last frame standing. */
+async function watchForFreezing(ended: AbortSignal): Promise<void> {
+  const isShown = () => !document.hidden && video.isConnected && !pictureFrame.peek();
+  while (!ended.aborted) {
+    const wasShown = isShown();
+    const moved = await nextFrame();
+    if (!ended.aborted) setFrozen(!moved && wasShown && isShown());
+  }
+}
+
+function play(stream: MediaStream, ended: AbortSignal, drawn = false): void {
   const [track] = stream.getVideoTracks();
   const { deviceId, facingMode } = track?.getSettings() ?? {};
   const publish = () => {
@@ -46,13 +83,19 @@ function play(stream: MediaStream, ended: AbortSignal): void {
     if (video.readyState < video.HAVE_CURRENT_DATA || width === 0) return;
     batch(() => {
       cameraFrame.value = { live: true, source: video, width, height };
-      camera.value = { status: 'on', deviceId, facesUser: facingMode !== 'environment' };
+      camera.value = {
+        status: 'on',
+        deviceId,
+        facesUser: !drawn && facingMode !== 'environment',
+        drawn,
+        frozen: false,
+      };
     });
   };
   for (const type of ['loadeddata', 'resize']) video.addEventListener(type, publish, { signal: ended });
   track?.addEventListener('ended', () => release({ status: 'failed', problem: problems.ended }), { signal: ended });
-  navigator.mediaDevices.addEventListener('devicechange', () => void listCameras(), { signal: ended });
   video.srcObject = stream;
+  void watchForFreezing(ended);
 }
 
 export async function startCamera(deviceId = chosenDevice): Promise<void> {
@@ -76,6 +119,7 @@ export async function startCamera(deviceId = chosenDevice): Promise<void> {
     ended.addEventListener('abort', stop);
     chosenDevice = deviceId;
     waitingFor = problems.blank;
+    navigator.mediaDevices.addEventListener('devicechange', () => void listCameras(), { signal: ended });
     play(stream, ended);
   } catch (error) {
     clearTimeout(timer);
@@ -85,6 +129,14 @@ export async function startCamera(deviceId = chosenDevice): Promise<void> {
   }
   // Also after a failure, when another camera may do.
   await listCameras();
+}
+
+/** Stands in for a camera, for someone who has none or would rather not use it. */
+export function startDrawnCamera(): void {
+  closePicture();
+  release({ status: 'starting' });
+  const { signal: ended } = (session = new AbortController());
+  play(filmDrawnThings(ended), ended, true);
 }
 
 export function stopCamera(): void {
@@ -105,11 +157,8 @@ export async function showPicture(file: File): Promise<void> {
   try {
     const source = await decode(file);
     pictureFrame.value = { live: false, source, name: file.name, width: source.width, height: source.height };
-    withdrawComplaint();
   } catch {
-    complain(
-      `“${file.name}” is damaged, or is not a picture that this browser can open. Try a JPEG, PNG or WebP file.`,
-    );
+    feedTrouble.value = { text: `“${file.name}” could not be shown. ${whyUndecodable(file.name)}` };
   }
 }
 

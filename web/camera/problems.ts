@@ -20,7 +20,7 @@ export const problems = {
     title: 'Your system keeps the camera from this browser',
     advice: 'Allow the browser to use it in your device’s privacy settings, and try again.',
   },
-  missing: { title: 'No camera was found', advice: 'Plug one in and try again, or use a picture.' },
+  missing: { title: 'No camera was found', advice: 'Plug one in and try again.' },
   gone: { title: 'That camera is no longer there', advice: 'Plug it back in, or try again with another.' },
   busy: { title: 'The camera is in use', advice: 'Close the other app or tab that has it, and try again.' },
   ended: { title: 'The camera stopped', advice: 'It was unplugged, or its permission was taken back.' },
@@ -29,6 +29,10 @@ export const problems = {
     advice: 'Your browser may be asking for permission near the address bar.',
   },
   blank: { title: 'The camera sends no picture', advice: 'Check its cover or switch, or choose another camera.' },
+  frozen: {
+    title: 'The camera’s picture is frozen',
+    advice: 'Close any other app that uses it, or turn it off and on.',
+  },
 } satisfies Record<string, CameraProblem>;
 
 /** What a refusal from getUserMedia means to the person in front of the camera. */

@@ -1,14 +1,13 @@
-import { MidfeaError } from 'midfea';
 import { useEffect } from 'preact/hooks';
-import { complain } from '../ui/notices.js';
-import { frame, type Frame } from './feed.js';
+import { hasCode, inPlainWords } from '../ui/errors.js';
+import { feedTrouble, frame, type Frame } from './feed.js';
 
 type Job = (frame: Frame, ended: AbortSignal) => Promise<void>;
 
 export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** A camera has no picture for a moment while it stops or changes size. */
-export const isPassing = (error: unknown) => error instanceof MidfeaError && error.code === 'NOT_READY';
+export const isPassing = (error: unknown) => hasCode(error, 'NOT_READY');
 
 /** Starts a job for the current frame, and again whenever that or one of `inputs` changes. */
 export function useFrame(job: Job, inputs: unknown[]): void {
@@ -17,8 +16,8 @@ export function useFrame(job: Job, inputs: unknown[]): void {
     if (!current) return;
     const controller = new AbortController();
     job(current, controller.signal).catch((error: unknown) => {
-      const replaced = controller.signal.aborted || (error instanceof MidfeaError && error.code === 'DISPOSED');
-      if (!replaced && !isPassing(error)) complain(error);
+      const replaced = controller.signal.aborted || hasCode(error, 'DISPOSED');
+      if (!replaced && !isPassing(error)) feedTrouble.value = { text: inPlainWords(error) };
     });
     return () => controller.abort();
   }, [current, ...inputs]);

@@ -1,13 +1,23 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { TroubleCallout } from '../ui/callout.js';
 import { FileButton } from '../ui/controls.js';
-import { useDropTarget, type NamedFile } from '../ui/files.js';
+import { isModelFile, useDropTarget, type NamedFile } from '../ui/files.js';
 import { Icon } from '../ui/icon.js';
-import { camera, cameras, closePicture, frame, showPicture, startCamera, stopCamera, video } from './feed.js';
-
-function showFirst([first]: NamedFile[]): void {
-  if (first) void showPicture(first.file);
-}
+import { drawnThing, drawnThings } from './drawn-things.js';
+import {
+  camera,
+  cameras,
+  closePicture,
+  feedTrouble,
+  frame,
+  showPicture,
+  startCamera,
+  startDrawnCamera,
+  stopCamera,
+  video,
+} from './feed.js';
+import { problems } from './problems.js';
 
 function Video() {
   const holder = useRef<HTMLDivElement>(null);
@@ -30,7 +40,14 @@ function Still({ picture }: { picture: ImageBitmap }) {
   return <canvas ref={canvas} class="still" width={width} height={height} />;
 }
 
-function Standby() {
+interface StandbyProps {
+  /** Offered when the camera fails. */
+  withoutCamera?: ComponentChildren;
+  /** For a page on which the drawn things would show nothing. */
+  realOnly?: boolean;
+}
+
+function Standby({ withoutCamera, realOnly }: StandbyProps) {
   const state = camera.value;
   const problem = state.status === 'failed' ? state.problem : undefined;
   const starting = state.status === 'starting';
@@ -48,7 +65,14 @@ function Standby() {
         <Icon name="camera" />
         {starting ? 'Starting the camera…' : problem ? 'Try again' : 'Turn on the camera'}
       </button>
-      {!problem && <p>or drop a picture here</p>}
+      <div class="toolbar">
+        {!realOnly && (
+          <button class="button" onClick={startDrawnCamera}>
+            Try it without a camera
+          </button>
+        )}
+        {problem && withoutCamera}
+      </div>
     </div>
   );
 }
@@ -73,9 +97,23 @@ function CameraChoice() {
   );
 }
 
-interface ViewfinderProps {
-  /** Applies to the camera only: a dropped picture is shown as it is. */
+function DrawnThingChoice() {
+  return (
+    <div class="segments" role="group" aria-label="Show">
+      {drawnThings.map((name) => (
+        <button key={name} aria-pressed={name === drawnThing.value} onClick={() => (drawnThing.value = name)}>
+          {name}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+interface ViewfinderProps extends StandbyProps {
+  /** Applies only to a camera that faces the user. A rear camera and a dropped picture are shown as they are. */
   mirrored: boolean;
+  /** Takes a model file that is given in place of a picture. */
+  onModel: (file: File) => unknown;
   /** Laid over the frame at its exact extent, and mirrored with it. */
   children?: ComponentChildren;
   /** Text along the bottom edge, which is never mirrored. */
@@ -84,49 +122,68 @@ interface ViewfinderProps {
   controls?: ComponentChildren;
 }
 
+const report = (text: string) => (feedTrouble.value = { text });
+
 /** Shows the current `frame`, with everything needed to choose it. */
-export function Viewfinder({ mirrored, children, caption, controls }: ViewfinderProps) {
+export function Viewfinder({ mirrored, onModel, children, caption, controls, ...standby }: ViewfinderProps) {
   const current = frame.value;
+  const on = camera.value.status === 'on' ? camera.value : undefined;
   const aspect = current ? current.width / current.height : 4 / 3;
+  const showFirst = ([first]: NamedFile[]) => {
+    feedTrouble.value = undefined;
+    if (first) void (isModelFile(first.file.name) ? onModel : showPicture)(first.file);
+  };
+  useEffect(() => () => void (feedTrouble.value = undefined), []);
   return (
     <>
-      <section class="viewfinder" aria-label="Viewfinder" {...useDropTarget(showFirst)}>
+      <section class="viewfinder" aria-label="Viewfinder" {...useDropTarget(showFirst, report)}>
         <div
           class="frame"
           role="img"
           aria-label={current?.live ? 'What the camera sees' : current?.name}
           aria-hidden={!current}
-          data-mirrored={(mirrored && current?.live) || undefined}
+          data-mirrored={(mirrored && current?.live && on?.facesUser) || undefined}
           style={{ '--aspect': String(aspect) }}
         >
           <Video />
           {current?.live === false && <Still picture={current.source} />}
           {current && children}
         </div>
-        {current ? <div class="caption">{caption}</div> : <Standby />}
+        {!current ? (
+          <Standby {...standby} />
+        ) : (
+          <div class="caption">
+            {current.live && on?.frozen ? (
+              <span class="chip warning" role="alert">
+                {problems.frozen.title}
+              </span>
+            ) : (
+              caption
+            )}
+          </div>
+        )}
       </section>
       <div class="toolbar">
-        {current?.live === false ? (
+        {current?.live && on?.drawn && <DrawnThingChoice />}
+        {current?.live === false && (
           <button class="button" onClick={closePicture}>
             <Icon name="close" />
             Close picture
           </button>
-        ) : (
-          <>
-            {current && (
-              <button class="button" onClick={stopCamera}>
-                <Icon name="camera" />
-                Turn off
-              </button>
-            )}
-            <CameraChoice />
-          </>
         )}
+        {on && (
+          <button class="button" onClick={stopCamera}>
+            <Icon name="camera" />
+            Turn off
+          </button>
+        )}
+        {current?.live !== false && !on?.drawn && <CameraChoice />}
         <FileButton icon="picture" accept="image/*" onFiles={showFirst}>
           Try a picture
         </FileButton>
         {controls && <div class="toolbar">{controls}</div>}
       </div>
+      <TroubleCallout trouble={feedTrouble.value} onDismiss={() => (feedTrouble.value = undefined)} />
     </>
   );
 }

@@ -1,12 +1,13 @@
 import { signal } from '@preact/signals';
 import { loadDetector } from 'midfea/detect';
 import { Viewfinder } from '../camera/viewfinder.js';
+import { openedFile, useOpening } from '../models/opened-file.js';
 import { useLoaded } from '../models/use-model.js';
-import { Callout } from '../ui/callout.js';
-import { FileButton } from '../ui/controls.js';
-import { useDropTarget, type NamedFile } from '../ui/files.js';
-import { complain, withdrawComplaint } from '../ui/notices.js';
-import { messageOf, percent } from '../ui/text.js';
+import { isOpen } from '../storage/stores.js';
+import { TroubleCallout, type Trouble } from '../ui/callout.js';
+import { FileButton, Slider } from '../ui/controls.js';
+import { useDropTarget } from '../ui/files.js';
+import { percent } from '../ui/text.js';
 import { Workbench } from '../ui/workbench.js';
 import { Boxes, Tally } from './boxes.js';
 import { useSighting } from './use-sighting.js';
@@ -14,31 +15,21 @@ import { useSighting } from './use-sighting.js';
 const pedestrians = new URL('../../models/pedestrians.midfea', import.meta.url);
 const lowestThreshold = 0.1;
 
-const opened = signal<File>();
+const opened = openedFile('detector', loadDetector, 'It says what a whole picture shows. Open it on the Live page.');
 const threshold = signal(0.5);
 
-/** A file that is no detector leaves the choice as it was. */
-async function open([first]: NamedFile[]): Promise<void> {
-  if (!first) return;
-  try {
-    (await loadDetector(first.file)).dispose();
-    opened.value = first.file;
-    withdrawComplaint();
-  } catch (error) {
-    complain(`“${first.file.name}” could not be opened. ${messageOf(error)}`);
-  }
-}
-
-function DetectorPanel({ error }: { error: string | undefined }) {
-  const onFiles = (files: NamedFile[]) => void open(files);
+function DetectorPanel({ trouble }: { trouble: Trouble | undefined }) {
+  const { onFiles, onTrouble, refusal } = useOpening(opened);
+  const own = opened.get();
   return (
-    <section class="panel" aria-labelledby="detector-heading" {...useDropTarget(onFiles)}>
+    <section class="panel" aria-labelledby="detector-heading" {...useDropTarget(onFiles, onTrouble)}>
       <h2 id="detector-heading" class="detector-name">
-        Detector: <bdi>{opened.value?.name ?? 'pedestrians'}</bdi>
+        Detector: <bdi>{own?.name ?? 'pedestrians'}</bdi>
       </h2>
-      {error && <Callout tone="error">{error}</Callout>}
+      {refusal}
+      <TroubleCallout trouble={trouble} />
       <p class="hint">
-        {opened.value
+        {own
           ? 'Opened from your device.'
           : 'Finds upright people seen from head to foot, so step well back. Taught on photos by Dalal and Triggs.'}
       </p>
@@ -46,8 +37,8 @@ function DetectorPanel({ error }: { error: string | undefined }) {
         <FileButton icon="file" onFiles={onFiles}>
           Open a detector
         </FileButton>
-        {opened.value && (
-          <button class="button" onClick={() => (opened.value = undefined)}>
+        {own && (
+          <button class="button" onClick={() => opened.set(undefined)}>
             Back to pedestrians
           </button>
         )}
@@ -59,17 +50,16 @@ function DetectorPanel({ error }: { error: string | undefined }) {
 function ThresholdPanel() {
   return (
     <section class="panel">
-      <h2 id="threshold-heading">Least score</h2>
-      <div class="threshold">
-        <input
-          type="range"
-          aria-labelledby="threshold-heading"
-          aria-valuetext={percent(threshold.value)}
+      <h2>Least score</h2>
+      <div class="slider">
+        <Slider
+          label="Least score"
+          valueText={percent(threshold.value)}
           min={lowestThreshold}
           max={0.95}
           step={0.05}
           value={threshold.value}
-          onInput={(event) => (threshold.value = event.currentTarget.valueAsNumber)}
+          onInput={(value) => (threshold.value = value)}
         />
         <span class="figure">{percent(threshold.value)}</span>
       </div>
@@ -79,7 +69,10 @@ function ThresholdPanel() {
 }
 
 export default function DetectPage() {
-  const { model: detector, error } = useLoaded(opened.value ?? pedestrians, loadDetector);
+  const { model: detector, trouble } = useLoaded(
+    isOpen.value ? (opened.get()?.file ?? pedestrians) : undefined,
+    loadDetector,
+  );
   const sighting = useSighting(detector, lowestThreshold);
   return (
     <Workbench
@@ -91,12 +84,17 @@ export default function DetectPage() {
         </>
       }
       stage={
-        <Viewfinder mirrored caption={<Tally sighting={sighting} threshold={threshold} />}>
+        <Viewfinder
+          mirrored
+          realOnly
+          onModel={opened.open}
+          caption={<Tally sighting={sighting} threshold={threshold} />}
+        >
           <Boxes sighting={sighting} threshold={threshold} />
         </Viewfinder>
       }
     >
-      <DetectorPanel error={error} />
+      <DetectorPanel trouble={trouble} />
       <ThresholdPanel />
     </Workbench>
   );

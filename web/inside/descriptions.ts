@@ -14,7 +14,18 @@ const descriptions = new Map(
     'colour cells': 'The average colour of each small cell, and how much it varies.',
     'window descriptor': 'Each place described together with its neighbours, in a few numbers.',
     words: 'Each place gets the nearest word of a learned vocabulary. One colour is one word.',
+    'stride 4': 'The general network’s first maps: edges and patches of colour.',
+    'stride 8': 'Corners, curves and textures, made from the maps above.',
+    'stride 16': 'Parts of things, such as a rim or a fingertip.',
+    'stride 32': 'Whole things and their arrangement. Each cell draws on most of the picture.',
+    'contrast normalisation': 'The picture in grey, with the same contrast everywhere.',
+    dictionary: 'Patterns learned without labels, a few of which can rebuild any part of this stage’s input.',
+    'encoder filters': 'Learned to tell in one pass where each pattern is needed. Each makes one of this stage’s maps.',
+    'rectified encoder': 'How strongly each filter responds at each place, whatever the sign.',
+    pooled: 'Evened out and averaged over small areas, so that a small shift changes little.',
+    network: 'The last stage’s maps, evened out and averaged: all that the network passes on.',
   }),
 );
 
-export const describe = (stageName: string) => descriptions.get(stageName);
+/** The stages of a convolutional network repeat, as "stage 1 pooled" and "stage 2 pooled". */
+export const describe = (stageName: string) => descriptions.get(stageName.replace(/^stage \d+ /, ''));

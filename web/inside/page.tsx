@@ -4,7 +4,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { SeenRegion } from '../camera/overlays.js';
 import { useFrameSampler } from '../camera/use-frame.js';
 import { Viewfinder } from '../camera/viewfinder.js';
-import { chosen } from '../models/choice.js';
+import { chosen, openedModel } from '../models/choice.js';
 import { HeatMap } from '../models/heat-map.js';
 import { ModelPicker } from '../models/picker.js';
 import { Verdict } from '../models/readout.js';
@@ -29,11 +29,11 @@ function useStages(model: Model | undefined): ReadonlySignal<Stage[]> {
 
 /** A stream's stages in order, with its filters just before the maps that they make. */
 function withFilters(stages: Stage[], filters: Stage[]): Stage[] {
-  const place = Math.max(
-    0,
-    stages.findIndex(({ name }) => name.includes('convolution')),
-  );
-  return stages.toSpliced(place, 0, ...filters);
+  return filters.reduce((ordered, filter) => {
+    const maps = /^stage \d+ /.exec(filter.name)?.[0].concat('rectified') ?? 'convolution';
+    const place = ordered.findIndex(({ name }) => name.includes(maps));
+    return ordered.toSpliced(place < 0 ? ordered.length : place, 0, filter);
+  }, stages);
 }
 
 function Pipeline({ model, stages }: { model: Model; stages: ReadonlySignal<Stage[]> }) {
@@ -62,7 +62,7 @@ function Pipeline({ model, stages }: { model: Model; stages: ReadonlySignal<Stag
 }
 
 export default function InsidePage() {
-  const { model, error } = useModel(chosen.value?.file);
+  const { model, trouble } = useModel(chosen.value?.file);
   const prediction = usePrediction(model);
   const stages = useStages(model);
   const [selection, select] = useState<{ model: Model; neuron: number | undefined }>();
@@ -73,21 +73,20 @@ export default function InsidePage() {
       title="Look inside"
       lead="Follow the frame through every stage of the model, from pixels to the neurons that decide."
       stage={
-        <>
-          <Viewfinder
-            mirrored={model?.framing.mirror ?? true}
-            caption={model && <Verdict model={model} prediction={prediction} />}
-          >
-            {model && neuron !== undefined && <HeatMap model={model} neuron={neuron} />}
-            {model && <SeenRegion by={model} />}
-          </Viewfinder>
-          {model && (
-            <Neurons model={model} stages={stages} selected={neuron} onSelect={(neuron) => select({ model, neuron })} />
-          )}
-        </>
+        <Viewfinder
+          onModel={openedModel.open}
+          mirrored={model?.framing.mirror ?? true}
+          caption={model && <Verdict model={model} prediction={prediction} outdated={chosen.value?.outdated} />}
+        >
+          {model && neuron !== undefined && <HeatMap model={model} neuron={neuron} />}
+          {model && <SeenRegion by={model} />}
+        </Viewfinder>
       }
     >
-      <ModelPicker error={error} />
+      <ModelPicker trouble={trouble} />
+      {model && (
+        <Neurons model={model} stages={stages} selected={neuron} onSelect={(neuron) => select({ model, neuron })} />
+      )}
       {model && <Pipeline model={model} stages={stages} />}
     </Workbench>
   );

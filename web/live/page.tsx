@@ -1,28 +1,32 @@
 import { SeenRegion } from '../camera/overlays.js';
 import { Viewfinder } from '../camera/viewfinder.js';
-import { chosen } from '../models/choice.js';
+import { chosen, openedModel, type ModelOption } from '../models/choice.js';
 import { HeatMap, HeatMapSwitch, showHeatMap } from '../models/heat-map.js';
 import { ModelPicker } from '../models/picker.js';
 import { ConfidenceBars, Verdict } from '../models/readout.js';
 import { useModel, usePrediction } from '../models/use-model.js';
+import { Opening } from '../storage/opening.js';
+import { isOpen } from '../storage/stores.js';
 import { Workbench } from '../ui/workbench.js';
+import { AfterLesson, FirstLesson } from './first-lesson.js';
 
-export default function LivePage() {
-  const { model, error } = useModel(chosen.value?.file);
+function LiveModel({ option: { id, file, outdated } }: { option: ModelOption }) {
+  const { model, trouble } = useModel(file);
   const prediction = usePrediction(model);
   return (
     <Workbench
       title="Show it something"
-      lead={
-        <>
-          A small model reads every camera frame, right here in the page. Try one of ours, or{' '}
-          <a href="#/teach">teach your own</a>.
-        </>
-      }
+      lead="A small model reads every camera frame, right here in the page."
       stage={
         <Viewfinder
           mirrored={model?.framing.mirror ?? true}
-          caption={model && <Verdict model={model} prediction={prediction} />}
+          onModel={openedModel.open}
+          withoutCamera={
+            <a class="button" href="#/teach">
+              Teach from files
+            </a>
+          }
+          caption={model && <Verdict model={model} prediction={prediction} outdated={outdated} />}
           controls={<HeatMapSwitch />}
         >
           {model && showHeatMap.value && <HeatMap model={model} />}
@@ -30,13 +34,23 @@ export default function LivePage() {
         </Viewfinder>
       }
     >
-      <ModelPicker error={error} />
-      {!error && (
+      {id === 'taught' && !outdated && <AfterLesson />}
+      <ModelPicker trouble={trouble} />
+      {!trouble && (
         <section class="panel readout" aria-labelledby="confidence-heading" aria-busy={!model}>
           <h2 id="confidence-heading">{model?.kind === 'regressor' ? 'Answer' : 'Confidence'}</h2>
-          {model ? <ConfidenceBars model={model} prediction={prediction} /> : <p class="hint">Loading the model…</p>}
+          {model ? (
+            <ConfidenceBars model={model} prediction={prediction} outdated={outdated} />
+          ) : (
+            <p class="hint">Loading the model…</p>
+          )}
         </section>
       )}
     </Workbench>
   );
+}
+
+export default function LivePage() {
+  if (!isOpen.value) return <Opening />;
+  return chosen.value ? <LiveModel option={chosen.value} /> : <FirstLesson />;
 }

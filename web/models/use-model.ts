@@ -2,23 +2,26 @@ import { useSignal, type ReadonlySignal } from '@preact/signals';
 import { loadModel, type LivePrediction, type Model } from 'midfea';
 import { useEffect, useState } from 'preact/hooks';
 import { useFrame } from '../camera/use-frame.js';
-import { messageOf } from '../ui/text.js';
+import type { Trouble } from '../ui/callout.js';
+import { inPlainWords } from '../ui/errors.js';
 
 /** Keeps a model file loaded for as long as the component shows it. */
 export function useLoaded<Loaded extends { dispose(): void }>(
   file: URL | Blob | undefined,
   load: (file: URL | Blob) => Promise<Loaded>,
-): { model?: Loaded; error?: string } {
-  const [state, setState] = useState<{ file: URL | Blob; model?: Loaded; error?: string }>();
+): { model?: Loaded; trouble?: Trouble } {
+  const [state, setState] = useState<{ file: URL | Blob; model?: Loaded; trouble?: Trouble }>();
+  const [attempt, setAttempt] = useState(0);
+  const retry = () => setAttempt(attempt + 1);
   useEffect(() => {
     if (!file) return;
     let wanted = true;
     load(file).then(
       (model) => (wanted ? setState({ file, model }) : model.dispose()),
-      (error: unknown) => wanted && setState({ file, error: messageOf(error) }),
+      (error: unknown) => wanted && setState({ file, trouble: { text: inPlainWords(error), retry } }),
     );
     return () => void (wanted = false);
-  }, [file, load]);
+  }, [file, load, attempt]);
   useEffect(() => () => state?.model?.dispose(), [state]);
   // A local file loads in a moment, so the model before it stays until then and the page does not jump.
   return state && (state.file === file || file instanceof Blob) ? state : {};

@@ -25,7 +25,10 @@ async function page(request: Request): Promise<Response> {
 
 async function install(): Promise<void> {
   const cache = await caches.open(cacheName);
-  await cache.addAll([new Request(scope, { cache: 'no-cache' }), ...assets]);
+  const [home] = await Promise.all([fetch(scope, { cache: 'no-cache' }), cache.addAll(assets)]);
+  if (!home.ok) throw new Error(`The host answered ${home.status} for ${scope}.`);
+  // A copy, because a browser refuses to show a stored page that the host gave by way of a redirect.
+  await cache.put(scope, new Response(home.body, home));
 }
 
 async function activate(): Promise<void> {

@@ -1,86 +1,99 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
+import { changeSettings } from '../project/edits.js';
+import { numberClassId, type Id } from '../project/entries.js';
+import { takesOf, type ProjectClass } from '../project/view.js';
+import { project } from '../storage/stores.js';
 import { classStyle } from '../ui/colour.js';
-import { FileButton, IconButton } from '../ui/controls.js';
-import { useDropTarget, type NamedFile } from '../ui/files.js';
-import { complain } from '../ui/notices.js';
+import { FileButton, IconButton, NumberField } from '../ui/controls.js';
+import { useDropTarget } from '../ui/files.js';
 import { count } from '../ui/text.js';
-import { renameClass } from './project/edits.js';
-import { importFiles } from './project/import.js';
-import type { ProjectClass } from './project/state.js';
+import { reportSetback } from './jobs/activity.js';
+import { importFiles } from './jobs/import.js';
+import { nextValue } from './jobs/record.js';
+import { NameField } from './name-field.js';
+import { useGesture } from './one-step.js';
+import { Setback } from './progress.js';
 import { RecordButtons } from './record-buttons.js';
-import { SampleStrip } from './sample-strip.js';
+import { TakeRow } from './take-row.js';
+import { ValueControl } from './value-control.js';
 
-/** Saves as it is typed in. Leaving it with a name that will not do brings the earlier one back. */
-function NameField({ id, name, takeFocus }: { id: number; name: string; takeFocus: boolean }) {
-  const input = useRef<HTMLInputElement>(null);
-  const [draft, setDraft] = useState<{ text: string; earlier: string; problem: string | undefined }>();
-  useEffect(() => {
-    if (!takeFocus) return;
-    input.current?.focus();
-    input.current?.select();
-  }, [takeFocus]);
+const takesAtFirst = 6;
 
-  return (
-    <input
-      ref={input}
-      class="name"
-      aria-label="Class name"
-      aria-invalid={draft?.problem !== undefined}
-      dir="auto"
-      maxLength={100}
-      autocomplete="off"
-      enterkeyhint="done"
-      value={draft?.text ?? name}
-      onInput={({ currentTarget: { value: text } }) =>
-        setDraft({ text, earlier: draft?.earlier ?? name, problem: renameClass(id, text) })
-      }
-      onChange={() => {
-        if (draft?.problem) {
-          renameClass(id, draft.earlier);
-          complain(`${draft.problem} It is still called “${draft.earlier}”.`);
-        }
-        setDraft(undefined);
-      }}
-      onBlur={() => setDraft(undefined)}
+/** Attributes that make an element import what is dropped on it, into one class if that is given. */
+export const useImportTarget = (classId?: Id) =>
+  useDropTarget(
+    (files) => void importFiles(files, classId),
+    (text) => reportSetback({ kind: 'importing', classId }, { text }),
+  );
+
+function NextNumber() {
+  const gesture = useGesture();
+  const end = (name: 'lowest' | 'highest', label: string) => (
+    <NumberField
+      label={label}
+      value={project.view.settings[name]}
+      onInput={(value) => changeSettings(project, 'the range', { [name]: value }, gesture.step())}
+      onDone={gesture.end}
     />
+  );
+  return (
+    <>
+      <div class="toolbar range hint">
+        From {end('lowest', 'Lowest number')} to {end('highest', 'Highest number')}
+      </div>
+      <p class="hint">Set the slider to the right answer, and record. Then do so for other numbers.</p>
+      <ValueControl label="Next number" value={nextValue.value} onInput={(value) => (nextValue.value = value)} />
+    </>
   );
 }
 
-interface ClassCardProps {
-  of: ProjectClass;
-  index: number;
-  isNew: boolean;
-  onDelete: () => void;
-}
-
-export function ClassCard({ of, index, isNew, onDelete }: ClassCardProps) {
+export function ClassCard({ of, index, onDelete }: { of: ProjectClass; index: number; onDelete: () => void }) {
   const card = useRef<HTMLElement>(null);
-  const add = (files: NamedFile[]) => void importFiles(files, of.id);
-  const focusRecord = () => card.current?.querySelector<HTMLElement>('.record')?.focus();
+  const [shown, setShown] = useState(takesAtFirst);
+  const add = (files: Parameters<typeof importFiles>[0]) => void importFiles(files, of.id);
+  const isNumber = of.id === numberClassId;
+  const takes = takesOf(of.pictures).reverse();
   return (
     <section
       ref={card}
       class="panel class-card"
       role="group"
+      tabIndex={-1}
       aria-label={of.name}
       style={classStyle(index)}
-      {...useDropTarget(add)}
+      {...useImportTarget(of.id)}
     >
       <div class="toolbar">
         <span class="swatch" />
-        <NameField id={of.id} name={of.name} takeFocus={isNew} />
-        <span class="figure tally">{count(of.samples.length, 'picture')}</span>
-        <IconButton icon="trash" label="Delete class" onClick={onDelete} />
+        {isNumber ? <h3 class="name">{of.name}</h3> : <NameField of={of} />}
+        <span class="figure tally">{count(of.pictures.length, 'picture')}</span>
+        {!isNumber && <IconButton icon="trash" label="Delete class" onClick={onDelete} />}
       </div>
+      {isNumber && <NextNumber />}
       <div class="toolbar">
         <RecordButtons classId={of.id} />
         <FileButton icon="picture" label="Add pictures" pick="files" accept="image/*,.zip" onFiles={add} />
         <FileButton icon="folder" label="Add a folder of pictures" pick="folder" onFiles={add} />
       </div>
-      {of.samples.length > 0 ? (
-        <SampleStrip of={of} onEmptied={focusRecord} />
-      ) : (
+      <Setback at={({ classId }) => classId === of.id} />
+      {takes.length === 0 ? (
         <p class="placeholder">or drop pictures here</p>
+      ) : (
+        <ul class="takes">
+          {takes.slice(0, shown).map((take, place) => (
+            <TakeRow
+              key={take.id}
+              take={take}
+              number={takes.length - place}
+              onEmptied={() => card.current?.focus({ preventScroll: true })}
+            />
+          ))}
+        </ul>
+      )}
+      {takes.length > shown && (
+        <button class="button quiet small" onClick={() => setShown(shown + 4 * takesAtFirst)}>
+          Show more ({takes.length - shown})
+        </button>
       )}
     </section>
   );

@@ -1,6 +1,7 @@
+import type { Model } from 'midfea';
+import { project } from '../storage/stores.js';
 import { download } from '../ui/files.js';
 import { Icon } from '../ui/icon.js';
-import { complain, notify } from '../ui/notices.js';
 import { kilobytes } from '../ui/text.js';
 
 const fileName = 'model.midfea';
@@ -27,19 +28,19 @@ for await (const { label, unknown } of model.watch(video)) {
 async function copy(text: string): Promise<void> {
   try {
     await navigator.clipboard.writeText(text);
-    notify('Copied the code.');
+    project.announce('Copied the code.');
   } catch {
-    complain('The browser did not allow copying. Select the code and copy it yourself.');
+    project.announce('Copying is not allowed. Select the code instead.');
   }
 }
 
-export function ExportPanel({ file, mirror }: { file: Blob; mirror: boolean }) {
-  const snippet = snippetFor(mirror);
+export function ExportPanel({ file, model, isOutdated }: { file: Blob; model: Model; isOutdated: boolean }) {
+  const snippet = snippetFor(model.framing.mirror);
   return (
     <div class="panel">
-      <button class="button large primary" onClick={() => download(file, fileName)}>
+      <button class={isOutdated ? 'button large' : 'button large primary'} onClick={() => download(file, fileName)}>
         <Icon name="download" />
-        Download model
+        {isOutdated ? 'Download old model' : 'Download model'}
         <span class="figure">{kilobytes(file.size)}</span>
       </button>
       <p class="hint">

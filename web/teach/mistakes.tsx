@@ -1,21 +1,21 @@
-import type { Mistake } from 'midfea/train';
 import { useRef, useState } from 'preact/hooks';
+import { classesByLabel, type TaughtModel } from '../models/taught.js';
+import { deletePictures, movePictures } from '../project/edits.js';
+import { project } from '../storage/stores.js';
 import { count, percent } from '../ui/text.js';
-import { deleteSamples, moveSample } from './project/edits.js';
-import { classes, findClass, findSample } from './project/state.js';
 import { Thumbnail } from './thumbnail.js';
 
 const pageSize = 4;
 
-/** The held-out pictures that the model got wrong. Each leaves the list once it is moved or deleted. */
-export function Mistakes({ mistakes }: { mistakes: Mistake[] }) {
+/** The tested pictures that the model got wrong. Each leaves the list once it is moved or deleted. */
+export function Mistakes({ mistakes }: Pick<TaughtModel['report'], 'mistakes'>) {
   const heading = useRef<HTMLHeadingElement>(null);
   const [shown, setShown] = useState(pageSize);
   if (mistakes.length === 0) return null;
 
   const open = mistakes.flatMap((mistake) => {
-    const sample = findSample(mistake.id);
-    return sample && findClass(sample.classId)?.name === mistake.label ? [{ ...mistake, sample }] : [];
+    const [picture, within] = [project.view.pictures.get(String(mistake.id)), classesByLabel.value.get(mistake.label)];
+    return within && picture?.classId === within.id ? [{ ...mistake, picture, within }] : [];
   });
   const resolve = (action: () => void) => () => {
     heading.current?.focus({ preventScroll: true });
@@ -27,21 +27,22 @@ export function Mistakes({ mistakes }: { mistakes: Mistake[] }) {
         {count(open.length, 'mistake')} to review
       </h4>
       <ul class="mistakes" aria-label="Mistakes">
-        {open.slice(0, shown).map(({ sample, label, predicted, confidence }) => {
-          const suggested = classes.value.find(({ name }) => name === predicted);
+        {open.slice(0, shown).map(({ picture, within, predicted, confidence }) => {
+          const suggested = classesByLabel.value.get(predicted);
           return (
-            <li key={sample.id}>
-              <Thumbnail file={sample.file} />
+            <li key={picture.id}>
+              <Thumbnail file={picture.file} />
               <p>
-                In <bdi>{label}</bdi>, but taken for <bdi>{predicted}</bdi> ({percent(confidence)})
+                In <bdi>{within.name}</bdi>, but taken for <bdi>{suggested?.name ?? predicted}</bdi> (
+                {percent(confidence)})
               </p>
               <div class="toolbar">
                 {suggested && (
-                  <button class="button small" onClick={resolve(() => moveSample(sample, suggested))}>
+                  <button class="button small" onClick={resolve(() => movePictures(project, [picture], suggested))}>
                     Move it there
                   </button>
                 )}
-                <button class="button small" onClick={resolve(() => deleteSamples([sample]))}>
+                <button class="button small" onClick={resolve(() => deletePictures(project, [picture]))}>
                   Delete
                 </button>
               </div>

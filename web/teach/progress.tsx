@@ -1,7 +1,8 @@
-import { activity, type Activity } from './project/activity.js';
+import { TroubleCallout } from '../ui/callout.js';
+import { activity, dismissSetback, setback, type Place } from './jobs/activity.js';
 
 /** Shows the current activity while it is of one of these kinds. */
-export function Progress({ of }: { of: Activity['kind'][] }) {
+export function Progress({ of }: { of: Place['kind'][] }) {
   const current = activity.value;
   if (!current || !of.includes(current.kind)) return null;
   return (
@@ -15,4 +16,10 @@ export function Progress({ of }: { of: Activity['kind'][] }) {
       </button>
     </div>
   );
+}
+
+/** Says why the last job failed, if it belongs here. */
+export function Setback({ at }: { at: (place: Place) => boolean }) {
+  const trouble = setback.value;
+  return <TroubleCallout trouble={trouble && at(trouble) ? trouble : undefined} onDismiss={dismissSetback} />;
 }

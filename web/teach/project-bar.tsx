@@ -1,71 +1,23 @@
-import { useEffect } from 'preact/hooks';
-import { taughtStore } from '../models/taught.js';
-import { Callout } from '../ui/callout.js';
-import { FileButton, IconButton } from '../ui/controls.js';
+import { changeSettings, startOver } from '../project/edits.js';
+import type { Settings } from '../project/entries.js';
+import { isPlainClassName } from '../project/names.js';
+import { project } from '../storage/stores.js';
+import { FileButton } from '../ui/controls.js';
 import type { NamedFile } from '../ui/files.js';
-import { Icon } from '../ui/icon.js';
-import { complain, withdrawComplaint } from '../ui/notices.js';
 import { count } from '../ui/text.js';
-import { Progress } from './progress.js';
-import { lastDone, startOver, undo } from './project/edits.js';
-import { downloadProject } from './project/export.js';
-import { importFiles } from './project/import.js';
-import { sampleCount, store } from './project/state.js';
+import { busyWith } from './jobs/activity.js';
+import { importFiles } from './jobs/import.js';
 
-const stores = [store, taughtStore];
-const storageFailure = () => store.failure.value ?? taughtStore.failure.value;
-
-function undoOnShortcut(event: KeyboardEvent): void {
-  const typing = event.target instanceof HTMLInputElement && event.target.type === 'text';
-  if (typing || event.shiftKey || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== 'z') return;
-  event.preventDefault();
-  undo();
-}
-
-function SaveStatus() {
-  const pictures = count(sampleCount.value, 'picture');
-  let text = `${pictures}, saved locally`;
-  if (stores.some(({ saving }) => saving.value)) text = `${pictures}, saving…`;
-  if (storageFailure()) text = `${pictures}, not all saved`;
-  return (
-    <p class="hint grow" data-testid="save-status">
-      {store.loaded.value ? text : 'Opening your project…'}
-    </p>
-  );
-}
-
-export function StorageWarning() {
-  const failure = storageFailure();
-  const full = failure?.name === 'QuotaExceededError';
-  const title = failure && (full ? 'The disk is full' : 'This browser is not keeping your work');
-  // Someone who is recording into a class further down cannot see the callout.
-  useEffect(() => {
-    if (!title) return;
-    complain(`${title}, so your latest changes are not saved.`);
-    return withdrawComplaint;
-  }, [title]);
-  if (!title) return null;
-  return (
-    <Callout tone="error">
-      <strong>{title}</strong>
-      <p>
-        Your latest changes are only in this tab, and will be lost when it closes. Download the project, or{' '}
-        {full ? 'free some space' : 'allow this site to store data'} and try again.
-      </p>
-      <button class="button small" onClick={() => stores.forEach((each) => each.save())}>
-        Try saving again
-      </button>
-    </Callout>
-  );
-}
+const tasks: [Settings['task'], string][] = [
+  ['classes', 'Classes'],
+  ['number', 'A number'],
+];
 
 export function ProjectBar() {
-  useEffect(() => {
-    addEventListener('keydown', undoOnShortcut);
-    return () => removeEventListener('keydown', undoOnShortcut);
-  }, []);
   const add = (files: NamedFile[]) => void importFiles(files);
-  const isEmpty = !store.loaded.value || sampleCount.value === 0;
+  const { classes, numbers, settings, pictures } = project.view;
+  const setAside = [numbers, ...classes].reduce((sum, each) => sum + each.pictures.length, -pictures.size);
+  const isBlank = pictures.size + setAside === 0 && classes.every(({ name }) => isPlainClassName(name));
   return (
     <div class="project-bar" role="group" aria-label="Project">
       <div class="toolbar">
@@ -75,30 +27,32 @@ export function ProjectBar() {
         <FileButton icon="folder" pick="folder" label="Folder of class folders" onFiles={add}>
           Folder
         </FileButton>
-        <button
-          class="button"
-          aria-label="Download project"
-          title="Download project"
-          disabled={isEmpty}
-          onClick={() => void downloadProject()}
-        >
-          <Icon name="download" />
-          Download
-        </button>
-      </div>
-      <div class="toolbar">
-        <SaveStatus />
-        <IconButton
-          icon="undo"
-          label={`Undo${lastDone.value ? `: ${lastDone.value}` : ''}`}
-          disabled={!lastDone.value}
-          onClick={() => undo()}
-        />
-        <button class="button quiet" disabled={isEmpty} onClick={startOver}>
+        <button class="button quiet last" disabled={isBlank && !busyWith.value} onClick={() => startOver(project)}>
           Start over
         </button>
       </div>
-      <Progress of={['importing', 'exporting']} />
+      <div class="toolbar">
+        <span class="hint" id="task-label">
+          The model answers with
+        </span>
+        <div class="segments" role="group" aria-labelledby="task-label">
+          {tasks.map(([task, label]) => (
+            <button
+              key={task}
+              aria-pressed={task === settings.task}
+              onClick={() => task !== settings.task && changeSettings(project, 'what the model answers', { task })}
+            >
+              {label}
+            </button>
+          ))}
+        </div>
+      </div>
+      {setAside > 0 && (
+        <p class="hint">
+          Also kept here, but not trained on or downloaded: {count(setAside, 'picture')} of{' '}
+          {settings.task === 'number' ? 'classes' : 'a number'}.
+        </p>
+      )}
     </div>
   );
 }

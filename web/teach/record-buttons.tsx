@@ -1,19 +1,21 @@
 import { useComputed } from '@preact/signals';
 import { useEffect, useRef } from 'preact/hooks';
+import type { Id } from '../project/entries.js';
 import { IconButton } from '../ui/controls.js';
-import { activity } from './project/activity.js';
-import { handsFree, record } from './project/record.js';
+import { activity } from './jobs/activity.js';
+import { handsFree, record } from './jobs/record.js';
 
 /** A finger that lands on the button may only mean to scroll. */
 const touchDelayMs = 200;
 
 const isPressKey = ({ key }: KeyboardEvent) => key === ' ' || key === 'Enter';
 
-export function RecordButtons({ classId }: { classId: number }) {
-  const recording = useComputed(() => activity.value?.classId === classId).value;
+export function RecordButtons({ classId }: { classId: Id }) {
+  const isRecording = () => activity.value?.kind === 'recording' && activity.value.classId === classId;
+  const recording = useComputed(isRecording).value;
   const holding = useRef(false);
   const touch = useRef<number | undefined>(undefined);
-  const stop = () => activity.value?.classId === classId && activity.value.stop();
+  const stop = () => isRecording() && activity.value?.stop();
   const forgetTouch = () => {
     clearTimeout(touch.current);
     touch.current = undefined;

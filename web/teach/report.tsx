@@ -1,12 +1,14 @@
-import type { Report } from 'midfea/train';
 import { useState } from 'preact/hooks';
+import { classesByLabel, type TaughtModel } from '../models/taught.js';
 import { Callout } from '../ui/callout.js';
 import { Meter } from '../ui/meter.js';
-import { count, percent } from '../ui/text.js';
+import { count, decimal, percent, quotedList } from '../ui/text.js';
 import { Mistakes } from './mistakes.js';
 
-const mostWarnings = 3;
+type Report = TaughtModel['report'];
+
 const largestMatrix = 30;
+const enoughTested = 5;
 
 function ConfusionTable({ report: { classes, confusion, validated } }: { report: Report }) {
   const [open, setOpen] = useState(false);
@@ -53,42 +55,60 @@ function ConfusionTable({ report: { classes, confusion, validated } }: { report:
   );
 }
 
-export function ReportPanel({ report }: { report: Report }) {
-  const { accuracy, validated, warnings } = report;
+/** In the page's own words. The package's warnings on the same subject speak of validation and bursts. */
+function notesOn({ classes, validated, warnings }: Report, grouped: boolean): string[] {
+  const named = (is: (tested: number) => boolean) =>
+    quotedList(classes.filter((each) => is(each.validated)).map(({ label }) => label));
+  const untested = classes.length > 0 ? named((tested) => tested === 0) : validated === 0 && 'The model';
+  const rough = named((tested) => tested > 0 && tested < enoughTested);
+  const second = grouped ? 'another person or place' : 'a second recording, from another position';
+  return [
+    untested && `${untested} could not be tested. That takes ${second}.`,
+    rough && `Fewer than ${enoughTested} pictures of ${rough} were tested, so the score is rough. Add more.`,
+    ...warnings.filter((warning) => !/validat/.test(warning)),
+  ].filter((note): note is string => Boolean(note));
+}
+
+export function ReportPanel({ model: { report: trained, grouped = false } }: { model: TaughtModel }) {
+  const classes = trained.classes.map((each) => ({
+    ...each,
+    label: classesByLabel.value.get(each.label)?.name ?? each.label,
+  }));
+  const report = { ...trained, classes };
+  const { accuracy, meanAbsoluteError, validated } = report;
+  const notes = notesOn(report, grouped);
+  const leftOut = grouped ? 'its person, place or recording' : 'its whole recording';
+  const tested = `on ${count(validated, 'picture')}, each tested with ${leftOut} left out`;
   return (
     <section class="panel" aria-labelledby="report-heading">
       <h3 id="report-heading">How well it does</h3>
+      {meanAbsoluteError !== null && (
+        <p class="score">
+          <strong>±{decimal(meanAbsoluteError)}</strong>
+          <span class="hint">is the average miss {tested}</span>
+        </p>
+      )}
       {accuracy !== null && (
         <>
           <p class="score">
             <strong>{percent(Math.floor(accuracy * 100 + 1e-6) / 100)}</strong>
-            <span class="hint">
-              right on {count(validated, 'picture')}, each tested with its whole recording left out
-            </span>
+            <span class="hint">right {tested}</span>
           </p>
           <ul class="meters" aria-label="Accuracy by class">
-            {report.classes.map(({ label, accuracy }, index) => (
-              <Meter key={label} label={label} value={accuracy} classIndex={index} />
+            {classes.map(({ label, accuracy }, index) => (
+              <Meter key={index} label={label} value={accuracy} classIndex={index} />
             ))}
           </ul>
         </>
       )}
-      {warnings.length > 0 && (
+      {notes.length > 0 && (
         <Callout tone="note">
-          {warnings.slice(0, mostWarnings).map((warning) => (
-            <p key={warning}>{warning}</p>
+          {notes.map((note) => (
+            <p key={note}>{note}</p>
           ))}
-          {warnings.length > mostWarnings && (
-            <details>
-              <summary>{count(warnings.length - mostWarnings, 'more note')}</summary>
-              {warnings.slice(mostWarnings).map((warning) => (
-                <p key={warning}>{warning}</p>
-              ))}
-            </details>
-          )}
         </Callout>
       )}
-      <ConfusionTable report={report} />
+      {classes.length > 0 && <ConfusionTable report={report} />}
       <Mistakes mistakes={report.mistakes} />
     </section>
   );

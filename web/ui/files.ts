@@ -1,11 +1,12 @@
 import { useState } from 'preact/hooks';
-import { complain } from './notices.js';
 
 export interface NamedFile {
   /** With the names of the chosen or dropped folders that lead to it. */
   path: string;
   file: File;
 }
+
+export const isModelFile = (name: string) => /\.midfea$/i.test(name);
 
 export function picked(input: HTMLInputElement): NamedFile[] {
   return Array.from(input.files ?? [], (file) => ({ path: file.webkitRelativePath || file.name, file }));
@@ -38,7 +39,7 @@ async function dropped(transfer: DataTransfer): Promise<NamedFile[]> {
 }
 
 /** Attributes that make an element take dropped files and folders. The innermost such element gets them. */
-export function useDropTarget(onFiles: (files: NamedFile[]) => void) {
+export function useDropTarget(onFiles: (files: NamedFile[]) => void, onTrouble: (text: string) => void) {
   const [over, setOver] = useState(false);
   const claim = (event: DragEvent) => {
     const mine = !event.defaultPrevented && event.dataTransfer?.types.includes('Files') === true;
@@ -51,7 +52,8 @@ export function useDropTarget(onFiles: (files: NamedFile[]) => void) {
     onDragLeave: () => setOver(false),
     onDrop: (event: DragEvent) => {
       setOver(false);
-      if (claim(event) && event.dataTransfer) dropped(event.dataTransfer).then(onFiles, complain);
+      if (!claim(event) || !event.dataTransfer) return;
+      dropped(event.dataTransfer).then(onFiles, () => onTrouble('That folder could not be read. Try a zip of it.'));
     },
   };
 }

@@ -1,6 +1,7 @@
 // Does one job and is then terminated, which also frees the archive's memory.
 import { readProject, writeProject, type FolderEntry, type Project, type ProjectContents } from 'midfea/train';
-import { messageOf } from '../../ui/text.js';
+import { digestOf } from '../../project/digest.js';
+import { hasCode, inPlainWords, unreadable } from '../../ui/errors.js';
 import { postInParts, receiveParts } from './messages.js';
 
 /** With `read`, the items are a folder's files, unless there is an archive. With `write`, they are the samples. */
@@ -14,9 +15,15 @@ async function work({ items, last: job }: { items: unknown[]; last: Job }): Prom
     return reply([], { result: await writeProject({ ...job, samples: items as ProjectContents['samples'] }) });
   }
   const { samples, ...result } = await readProject(job.archive ?? (items as FolderEntry[]));
-  return reply(samples, { result });
+  const readable = [];
+  for (const sample of samples) {
+    const origin = await digestOf(sample.picture).catch(() => undefined);
+    if (origin) readable.push({ ...sample, origin });
+    else result.skipped.push({ path: sample.path, reason: unreadable });
+  }
+  return reply(readable, { result });
 }
 
 receiveParts<unknown, Job>(self)
   .then(work)
-  .catch((error: unknown) => reply([], { failure: messageOf(error) }));
+  .catch((error: unknown) => reply([], { failure: hasCode(error, 'FETCH_FAILED') ? unreadable : inPlainWords(error) }));
