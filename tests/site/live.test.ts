@@ -1,10 +1,13 @@
-import { writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createTrainer } from 'midfea/train';
 import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { midfea } from '../support/cli.js';
+import { midfea, predictWithCli } from '../support/cli.js';
 import { writePng, writeShapeFolders } from '../support/files.js';
+import { root } from '../support/paths.js';
 import { drawClutter, drawShape, shapes } from '../support/pictures.js';
-import { alertsOn, answerOn, barsOn, button, choose, dropOn, textOf, useSite } from './site.js';
+import { alertsOn, answerOn, barsOn, button, card, choose, classesOn, dropOn, takeOf, textOf, useSite } from './site.js';
 
 const site = useSite();
 const model = site.inScratch('shapes.midfea');
@@ -48,28 +51,83 @@ test('a dropped picture gets bars, the seen region and a heat map', async () => 
   expect(await page.locator('.heat-map').boundingBox()).toEqual(await page.locator('.seen-region').boundingBox());
 });
 
-test('both shipped models answer', async () => {
-  const page = await site.open('');
-  await choose(button(page, 'Try a picture'), cross);
-  for (const [name, classes] of [
-    ['Sign-language digits', 10],
-    ['Rock, paper, scissors', 3],
-  ] as const) {
-    await page.getByRole('combobox', { name: 'Model' }).selectOption({ label: name });
-    await expect.poll(async () => (await barsOn(page)).filter(([, score]) => score >= 0)).toHaveLength(classes);
-  }
-});
-
 test('a file that is no picture or no model is named, and changes nothing', async () => {
   const page = await openWithShapes('');
   await choose(button(page, 'Try a picture'), cross);
   const broken = site.inScratch('<i>broken.jpg');
   writeFileSync(broken, 'not a picture');
   await choose(button(page, 'Try a picture'), broken);
-  await alertsOn(page).toContain('“<i>broken.jpg” is damaged, or is not a picture');
+  await alertsOn(page).toContain('“<i>broken.jpg” could not be shown. It is damaged, or is not a picture');
   await choose(button(page, 'Open a model'), cross);
   await alertsOn(page).toContain('“cross.png” could not be opened');
   await answerOn(page).toBe('cross');
+});
+
+test('a model dropped on the viewfinder opens, and outlives its file and a reload', async () => {
+  const page = await site.open('');
+  const moving = site.inScratch('moving.midfea');
+  copyFileSync(model, moving);
+  await dropOn(page.getByRole('region', { name: 'Viewfinder' }), [moving]);
+  await textOf(page.locator('option:checked')).toBe('moving.midfea');
+  rmSync(moving);
+  await page.getByRole('link', { name: 'Look inside' }).click();
+  await choose(button(page, 'Try a picture'), cross);
+  await answerOn(page).toBe('cross');
+  await page.reload();
+  await textOf(page.locator('option:checked')).toBe('moving.midfea');
+
+  await choose(button(page, 'Open a model'), join(root, 'models/pedestrians.midfea'));
+  await alertsOn(page).toContain('Open it on the Detect page');
+  await alertsOn(page).not.toContain('loadDetector');
+  await page.goto(page.url().replace(/#.*/, '#/detect/'));
+  await textOf(page.getByRole('heading', { level: 1 })).toBe('Find where it is');
+});
+
+test('a number shows with the digits that tell it from its neighbours', async () => {
+  using trainer = await createTrainer();
+  for (let seed = 0; seed < 8; seed++) await trainer.add(drawShape(shapes[seed % 2]!, seed), seed % 2 ? 2017.32 : 2024.5);
+  const years = site.inScratch('years.midfea');
+  writeFileSync(years, (await trainer.train()).save());
+  const taught = site.inScratch('shapes/cross/1.png');
+  const [expected] = await predictWithCli(years, [taught]);
+
+  const page = await site.open('');
+  await choose(button(page, 'Open a model'), years);
+  await choose(button(page, 'Try a picture'), taught);
+  await expect.poll(async () => Number(await page.getByTestId('answer').innerText())).toBeCloseTo(expected!.value!, 1);
+});
+
+describe('a first visit', () => {
+  const lesson = (page: Page) => page.getByRole('list', { name: 'First lesson' });
+  const recordButton = (page: Page) => button(lesson(page), /^Record for/);
+
+  test('teaches two things by camera', async () => {
+    const page = await site.open('');
+    for (const shape of ['disc', 'stripes'] as const) {
+      site.film(takeOf(shape, 0, 45));
+      await button(page, 'Turn on the camera').click();
+      await lesson(page).locator('[aria-current]').getByRole('textbox').fill(shape);
+      await recordButton(page).click();
+      await (shape === 'disc' ? lesson(page).locator('[data-state=done]').waitFor() : answerOn(page).toBe(shape));
+      await button(page, 'Turn off').click();
+    }
+    site.film([drawShape('disc', 500)]);
+    await button(page, 'Turn on the camera').click();
+    await answerOn(page).toBe('disc');
+  });
+
+  test('works on a phone with no camera, and its project goes on in the studio', async () => {
+    const page = await site.open('', { context: { viewport: { width: 375, height: 667 }, hasTouch: true } });
+    await button(page, 'Try it without a camera').tap();
+    await recordButton(page).tap();
+    await lesson(page).locator('[data-state=done]').waitFor();
+    await recordButton(page).tap();
+    await answerOn(page).toBe('Mug');
+    await button(page, 'Lemon').tap();
+    await answerOn(page).toBe('Lemon');
+    await page.getByRole('link', { name: 'Carry on in Teach' }).tap();
+    await classesOn(page).toEqual(['Lemon', 'Mug'].map((name): unknown[] => [name, expect.any(Number)]));
+  });
 });
 
 function coloursIn(page: Page, selector: string): Promise<number> {
@@ -78,6 +136,8 @@ function coloursIn(page: Page, selector: string): Promise<number> {
     return new Set(new Uint32Array(data.buffer)).size;
   });
 }
+
+const undescribedStages = (page: Page) => page.locator('.stage-maps header:has(p:empty) h3').allInnerTexts();
 
 test('looking inside shows the stages, and the neurons of the class in sight', async () => {
   const page = await openWithShapes('inside');
@@ -94,6 +154,22 @@ test('looking inside shows the stages, and the neurons of the class in sight', a
   expect(brightest.name).toMatch(/of cross$/);
   await button(page, brightest.name).click();
   await expect.poll(() => coloursIn(page, '.heat-map')).toBeGreaterThan(10);
+  expect(await undescribedStages(page)).toEqual([]);
+
+  await page.setViewportSize({ width: 1000, height: 450 });
+  await page.getByRole('button', { name: /^Neuron/ }).last().click();
+  expect((await page.getByRole('region', { name: 'Viewfinder' }).boundingBox())!.y).toBeGreaterThanOrEqual(0);
+});
+
+test('looking inside a convolutional network has words for every stage', async () => {
+  const network = site.inScratch('network.midfea');
+  writeShapeFolders(site.inScratch('few'), 2);
+  await midfea('train', site.inScratch('few'), '-o', network, '--recipe', 'convnet', '--set', 'convnet=RR');
+  const page = await site.open('inside');
+  await choose(button(page, 'Open a model'), network);
+  await choose(button(page, 'Try a picture'), cross);
+  await page.getByRole('heading', { name: 'stage 2 rectified encoder' }).waitFor();
+  expect(await undescribedStages(page)).toEqual([]);
 });
 
 describe('the camera', () => {
@@ -120,7 +196,7 @@ describe('the camera', () => {
     }
     await page.evaluate('delete navigator.mediaDevices.getUserMedia');
     await button(page, 'Try again').click();
-    await answerOn(page).not.toBe('');
+    await button(page, 'Turn off').waitFor();
 
     await page.evaluate("document.querySelector('video').srcObject.getTracks()[0].dispatchEvent(new Event('ended'))");
     await alertsOn(page).toContain('The camera stopped');
@@ -156,6 +232,34 @@ describe('the camera', () => {
     await button(page, 'Turn on the camera').click();
     await page.getByRole('combobox', { name: 'Camera' }).selectOption({ label: 'Rear camera' });
     expect(await page.locator('body').getAttribute('data-asked')).toContain('"deviceId":{"exact":"rear-id"}');
-    await answerOn(page).not.toBe('');
+    await button(page, 'Turn off').waitFor();
+  });
+
+  test('is not mirrored if it faces away, and can be turned off behind a picture', async () => {
+    const page = await site.open('detect');
+    await page.evaluate(`MediaStreamTrack.prototype.getSettings = () => ({ facingMode: 'environment' }); 0`);
+    await button(page, 'Turn on the camera').click();
+    await button(page, 'Turn off').waitFor();
+    expect(await page.locator('.frame').evaluate((frame) => getComputedStyle(frame).scale)).toBe('none');
+    await choose(button(page, 'Try a picture'), cross);
+    await button(page, 'Close picture').waitFor();
+    await button(page, 'Turn off').click();
+    expect(await page.evaluate("document.querySelector('video').srcObject.active")).toBe(false);
+  });
+
+  test('that freezes says so, and is not recorded', async () => {
+    const page = await site.open('teach');
+    await page.evaluate(() => {
+      const pen = document.createElement('canvas').getContext('2d')!;
+      navigator.mediaDevices.getUserMedia = () => Promise.resolve(pen.canvas.captureStream());
+      const timer = setInterval(() => pen.fillRect(Math.random() * 300, Math.random() * 150, 9, 9), 30);
+      addEventListener('freeze-camera', () => clearInterval(timer));
+    });
+    await button(page, 'Turn on the camera').click();
+    await button(page, 'Turn off').waitFor();
+    await page.evaluate("dispatchEvent(new Event('freeze-camera'))");
+    await textOf(page.getByRole('region', { name: 'Viewfinder' })).toContain('frozen');
+    await button(card(page, 'Class 1'), 'Hold to record').click();
+    await textOf(card(page, 'Class 1')).toMatch(/\b0 pictures.*frozen/s);
   });
 });

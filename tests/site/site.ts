@@ -6,10 +6,10 @@ import { launchChromium } from '../support/browser.js';
 import { writeY4m } from '../support/files.js';
 import { root, scratchFolder } from '../support/paths.js';
 import { drawShape, type Picture, type Shape } from '../support/pictures.js';
-import { serve, type Server } from '../support/server.js';
+import { serve, type Server, type Site } from '../support/server.js';
 
 /** Every test runs the site away from the root of its host. */
-const subPath = '/some/sub path/';
+export const subPath = '/some/sub path/';
 
 export interface Visit {
   context?: BrowserContextOptions;
@@ -17,14 +17,19 @@ export interface Visit {
   prepare?: (page: Page, origin: string) => Promise<unknown>;
 }
 
-/** Builds and serves the site for a test file, with a browser whose camera plays whatever `film` was last given. */
+/**
+ * Builds and serves the site for a test file, with a browser whose camera plays whatever `film` was last given.
+ * MIDFEA_SITE names a site that is built already.
+ */
 export function useSite() {
   const scratch = scratchFolder();
   const inScratch = (...parts: string[]) => join(scratch.path, ...parts);
   const film = (frames: Picture[]) => writeY4m(inScratch('camera.y4m'), frames);
-  const host = () =>
+  const folder = process.env.MIDFEA_SITE ?? inScratch('site');
+  const host = (files: Site['files'] = {}) =>
     serve({
-      folders: { [subPath]: inScratch('site') },
+      files,
+      folders: { [subPath]: folder },
       headers: { 'content-security-policy': "script-src 'self' 'wasm-unsafe-eval'" },
     });
   let server: Server;
@@ -33,7 +38,7 @@ export function useSite() {
   beforeAll(async () => {
     // Vitest's NODE_ENV would make this a development build.
     process.env.NODE_ENV = 'production';
-    await build({ root: join(root, 'web'), logLevel: 'error', build: { outDir: inScratch('site') } });
+    if (!process.env.MIDFEA_SITE) await build({ root: join(root, 'web'), logLevel: 'error', build: { outDir: folder } });
     [server, browser] = await Promise.all([host(), launchChromium({ camera: film(takeOf('disc', 0)) })]);
   });
   afterAll(async () => {
@@ -64,7 +69,7 @@ export function useSite() {
 
   const open = (path: string, options?: Visit & { from?: Server }) =>
     visit(`${(options?.from ?? server).url}${subPath}#/${path}`, options);
-  return { inScratch, film, host, visit, open };
+  return { folder, inScratch, film, host, visit, open };
 }
 
 /** One shape, moving about. */
@@ -117,7 +122,7 @@ export async function downloadTo(path: string, opener: Locator): Promise<string>
 }
 
 export async function train(page: Page): Promise<void> {
-  await button(page, /^Train/).click();
+  await button(page, /^Train( again)?$/).click();
   await textOf(page.locator('#train-status')).toContain('Trained on');
 }
 

@@ -1,13 +1,13 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import type { Page } from 'playwright-core';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { build } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
 import { midfea, predictWithCli } from '../support/cli.js';
 import { writePng, writeShapeFolders } from '../support/files.js';
 import { root } from '../support/paths.js';
-import { drawClutter, drawShape, paint, shapes, type Picture } from '../support/pictures.js';
+import { drawClutter, drawShape, paint, shapes } from '../support/pictures.js';
 import { serve } from '../support/server.js';
 import {
+  alertsOn,
   answerOn,
   barsOn,
   button,
@@ -15,6 +15,7 @@ import {
   choose,
   classesOn,
   downloadTo,
+  subPath,
   takeOf,
   textOf,
   train,
@@ -22,34 +23,10 @@ import {
   useSite,
 } from './site.js';
 
+import { holdToRecord, nameClasses, newsOn, studioOn, tallyOf } from './studio.js';
+
 const site = useSite();
-
-/** Chromium reads its camera's file afresh each time the camera starts. */
-async function showToCamera(page: Page, frames: Picture[]): Promise<void> {
-  if (await button(page, 'Turn off').isVisible()) await button(page, 'Turn off').click();
-  site.film(frames);
-  await button(page, 'Turn on the camera').click();
-  await button(page, 'Turn off').waitFor();
-}
-
-async function nameClasses(page: Page, names: readonly string[]): Promise<void> {
-  await untilSaved(page);
-  for (const [index, name] of names.entries()) {
-    if (index >= 2) await button(page, 'Add a class').click();
-    await page.getByRole('textbox', { name: 'Class name' }).nth(index).fill(name);
-  }
-}
-
-async function holdToRecord(page: Page, name: string, pictures: number, by: 'mouse' | 'keyboard'): Promise<void> {
-  const tally = async () => parseInt(await card(page, name).locator('.tally').innerText());
-  const goal = (await tally()) + pictures;
-  const record = button(card(page, name), 'Hold to record');
-  await (by === 'mouse' ? record.hover() : record.focus());
-  await (by === 'mouse' ? page.mouse.down() : page.keyboard.down('Space'));
-  await expect.poll(tally).toBeGreaterThanOrEqual(goal);
-  await (by === 'mouse' ? page.mouse.up() : page.keyboard.up('Space'));
-  await record.waitFor();
-}
+const { showToCamera, openWithShapes, downloadProject } = studioOn(site);
 
 /** Builds an app from nothing but the studio's code and model, as its user would. */
 async function serveSnippet(snippet: string) {
@@ -168,37 +145,151 @@ test('awkward class names stay text through the disk, the project, the model and
   }
 });
 
-test('a misfiled picture shows as a mistake, and can be moved to its class', async () => {
+test('a misfiled picture shows as a mistake, whatever its class is called by now, and can be moved', async () => {
   writeShapeFolders(site.inScratch('misfiled'), 12);
   writePng(site.inScratch('misfiled/disc/stray.png'), drawShape('stripes', 77));
   const page = await site.open('teach');
   await choose(button(page, /^Folder/), site.inScratch('misfiled'));
-  await textOf(page.getByRole('status')).toContain('Added 37 pictures');
+  await newsOn(page).toContain('Added 37 pictures');
   await train(page);
-  const mistake = page.getByRole('listitem').filter({ hasText: 'In disc, but taken for stripes' }).first();
+  await card(page, 'disc').getByRole('textbox').fill('ball');
+  await card(page, 'stripes').getByRole('textbox').fill('lines');
+  const mistake = page.getByRole('listitem').filter({ hasText: 'In ball, but taken for lines' }).first();
   await button(mistake, 'Move it there').click();
   await classesOn(page).toEqual([
     ['cross', 12],
-    ['disc', 12],
-    ['stripes', 13],
+    ['ball', 12],
+    ['lines', 13],
   ]);
   await textOf(page.locator('#train-status')).toContain('has changed');
 });
 
-test('after one visit to any page, the studio teaches with the host gone', async () => {
-  const from = await site.host();
+test('after one visit, the studio teaches with the host gone, even one that redirects the folder', async () => {
+  const from = await site.host({
+    [`${subPath}index.html`]: (request, response) =>
+      request.url!.endsWith('/')
+        ? response.writeHead(302, { location: 'index.html' }).end()
+        : response.writeHead(200, { 'content-type': 'text/html' }).end(readFileSync(`${site.folder}/index.html`)),
+  });
   const page = await site.open('', { from, context: { serviceWorkers: 'allow' } });
   await page.evaluate('navigator.serviceWorker.ready');
   await from.close();
   await page.reload();
-  await page.getByRole('list', { name: 'Confidence' }).waitFor();
+  await page.getByRole('heading', { level: 1 }).waitFor();
 
   await page.getByRole('link', { name: 'Teach', exact: true }).click();
   const [disc] = writeShapeFolders(site.inScratch('offline'), 4);
   await choose(button(page, /^Folder/), site.inScratch('offline'));
-  await textOf(page.getByRole('status')).toContain('Added 12 pictures');
+  await newsOn(page).toContain('Added 12 pictures');
   await train(page);
   await choose(button(page, 'Try a picture'), disc!);
   await answerOn(page).toBe('disc');
   expect(from.requests.filter((path) => !path.startsWith('/some/sub path/'))).toEqual([]);
+});
+
+test('a model that is out of date says so wherever it is used, and a deleted class does not answer', async () => {
+  const page = await openWithShapes();
+  await train(page);
+  await choose(button(page, 'Try a picture'), site.inScratch('shapes/disc/0.png'));
+  await answerOn(page).toBe('disc');
+  const viewfinder = page.getByRole('region', { name: 'Viewfinder' });
+  const places = [viewfinder, ...['Live result', 'Use it'].map((name) => page.getByRole('region', { name }))];
+  const expectMarked = async (marked: boolean) => {
+    for (const place of places) await expect.poll(async () => /out of date/i.test(await place.innerText())).toBe(marked);
+  };
+  await expectMarked(false);
+  await button(page, 'Add a class').click();
+  await expectMarked(true);
+  await button(page, /^Undo:/).click();
+  await expectMarked(false);
+
+  await button(card(page, 'disc'), 'Delete class').click();
+  await expectMarked(true);
+  await answerOn(page).toBe('');
+  expect((await barsOn(page)).map(([name]) => name)).toEqual(['cross', 'stripes']);
+  await page.getByRole('link', { name: 'Live', exact: true }).click();
+  await textOf(page.getByRole('region', { name: 'Model' })).toContain('out of date');
+  await textOf(viewfinder).toBe('Out of date');
+
+  await page.getByRole('link', { name: 'Train it again' }).click();
+  await train(page);
+  await expectMarked(false);
+  await showToCamera(page, takeOf('cross', 50));
+  await holdToRecord(page, 'cross', 1);
+  await expectMarked(true);
+});
+
+test('a number is taught with a slider for each recording, and survives a round trip', async () => {
+  const discOf = (size: number, seed: number) => drawShape('disc', seed, 160, 120, size / 100);
+  const page = await site.open('teach');
+  await button(page, 'A number').click();
+  for (const size of [12, 22, 32, 42]) {
+    // The last is recorded under a wrong number, and put right afterwards.
+    await page.getByRole('slider', { name: 'Next number' }).fill(String(size === 42 ? 90 : size));
+    await showToCamera(
+      page,
+      Array.from({ length: 20 }, (_, seed) => discOf(size, 100 * size + seed)),
+    );
+    await holdToRecord(page, 'The number', 8);
+  }
+  const last = page.getByRole('slider', { name: 'Number of Recording 4' });
+  await last.fill('60');
+  await last.fill('42');
+  await page.keyboard.press('Control+z');
+  await expect.poll(() => last.inputValue()).toBe('90');
+  await page.keyboard.press('Control+Shift+z');
+  await train(page);
+  await textOf(page.getByRole('region', { name: 'How well it does' })).toContain('average miss');
+  for (const size of [17, 37]) {
+    await choose(button(page, 'Try a picture'), writePng(site.inScratch(`${size}.png`), discOf(size, 1)));
+    await expect.poll(async () => Math.abs(Number(await page.getByTestId('answer').innerText()) - size)).toBeLessThan(7);
+  }
+
+  const saved = await downloadProject(page);
+  expect(new Set(saved.samples.map(({ target }) => target))).toEqual(new Set([12, 22, 32, 42]));
+  const fresh = await site.open('teach');
+  await choose(button(fresh, /^Import/), saved.path);
+  await newsOn(fresh).toContain(`Added ${await tallyOf(page, 'The number')} pictures`);
+  const values = await Promise.all((await fresh.getByRole('spinbutton', { name: /^Number of/ }).all()).map((each) => each.inputValue()));
+  expect(values).toEqual(['42', '32', '22', '12']);
+  await button(fresh, 'Classes').click();
+  await textOf(fresh.getByRole('group', { name: 'Project' })).toContain(`${saved.samples.length} pictures of a number`);
+});
+
+test('messages are plain, offer a way on, cover nothing, and go with their cause', async () => {
+  const page = await site.open('teach', {
+    context: { viewport: { width: 390, height: 760 } },
+    prepare: (blank) => blank.context().route('**/train-*.wasm', (route) => route.abort()),
+  });
+  await alertsOn(page).toContain('could not be downloaded');
+  await alertsOn(page).not.toMatch(/CORS|wasm/i);
+  await page.context().unrouteAll();
+  await button(page, 'Try again').click();
+  await alertsOn(page).not.toContain('could not be downloaded');
+
+  await page.evaluate(`navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotFoundError')); 0`);
+  await button(card(page, 'Class 1'), 'Hold to record').click();
+  await textOf(card(page, 'Class 1')).toContain('No camera was found');
+  await choose(button(page, 'Teach from files'), site.inScratch('shapes/disc/0.png'));
+  await newsOn(page).toContain('Added 1 picture');
+  await textOf(card(page, 'Class 1')).not.toContain('No camera was found');
+
+  const coveredButtons = () =>
+    page.getByRole('button').evaluateAll((all) =>
+      all.flatMap((each) => {
+        each.scrollIntoView({ block: 'end' });
+        const { x, y, width, height } = each.getBoundingClientRect();
+        return y < 0 || each.contains(document.elementFromPoint(x + width / 2, y + height / 2)) ? [] : [each.outerHTML];
+      }),
+    );
+  expect(await coveredButtons()).toEqual([]);
+
+  await page.evaluate('delete navigator.mediaDevices.getUserMedia');
+  await button(page, 'Try again').click();
+  await button(page, 'Turn off').waitFor();
+  await holdToRecord(page, 'Class 2', 2, 'keyboard');
+  await train(page);
+  const report = page.getByRole('region', { name: 'How well it does' });
+  await textOf(report).toContain('could not be tested. That takes a second recording');
+  await textOf(report).not.toMatch(/validat|burst/);
 });

@@ -30,12 +30,10 @@ export function emptyBin(project: Project): void {
   const gone = new Set(pictures.flatMap(({ id, takeId }) => [id, takeId]));
   for (const kept of [numbers, ...classes]) for (const { takeId } of kept.pictures) gone.delete(takeId);
   // With them go the steps that tell of nothing else, and may name a person.
-  const spent = steps.filter(
-    ({ changes, settings = {} }) =>
-      changes.length > 0 &&
-      Object.keys(settings).length === 0 &&
-      changes.every(({ ids }) => ids.every((id) => gone.has(id))),
-  );
+  const spent = steps.filter(({ changes, settings = {} }) => {
+    const changed = changes.flatMap(({ ids }) => ids);
+    return changed.length > 0 && changed.every((id) => gone.has(id)) && Object.keys(settings).length === 0;
+  });
   batch(() => {
     project.remove([...pictures, ...spent]);
     project.edit({

@@ -37,6 +37,12 @@ export class Project {
 
   readonly #store: SavedMap<Entry>;
   readonly #view = computed(() => viewOf(this.#store.entries.value.values()));
+  /** The latest time that any id tells of. */
+  readonly #latest = computed(() => {
+    let latest = '';
+    for (const { id } of this.#store.entries.value.values()) if (id > latest) latest = id;
+    return Number(/^t(\d+)/.exec(latest)?.[1] ?? 0);
+  });
   #clock = 0;
 
   constructor(store: SavedMap<Entry>) {
@@ -54,10 +60,9 @@ export class Project {
     return this.#view.value;
   }
 
-  /** Sorts after every step so far, even if the clock has been put back. No other tab makes the same one. */
+  /** Sorts after every id so far, even if the clock has been put back. No other tab makes the same one. */
   newId(): Id {
-    const latest = parseInt(this.#view.peek().steps.at(-1)?.id.slice(1) ?? '') || 0;
-    this.#clock = Math.max(this.#clock + 1, latest + 1, Date.now());
+    this.#clock = Math.max(this.#clock + 1, this.#latest.peek() + 1, Date.now());
     return `t${String(this.#clock).padStart(14, '0')}-${this.tab}`;
   }
 

@@ -74,7 +74,7 @@ export async function perform(place: Place, text: string, work: (job: Job) => Pr
     await work(job);
   } catch (error) {
     const retry = place.kind === 'recording' ? undefined : () => perform(place, text, work);
-    if (!controller.signal.aborted) reportSetback(place, { text: inPlainWords(error), retry });
+    if (wanted && error !== controller.signal.reason) reportSetback(place, { text: inPlainWords(error), retry });
   } finally {
     for (const unwatch of watchers) unwatch();
     activity.value = undefined;
