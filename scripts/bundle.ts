@@ -13,13 +13,15 @@ const modules = { index: 'predict', train: 'train', detect: 'detect' };
 const codecs = {
   png: '@jsquash/png/codec/pkg/squoosh_png_bg.wasm',
   'jpeg-decoder': '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm',
-  'jpeg-encoder': '@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm',
+  'jpeg-encoder': '@cornerstonejs/codec-libjpeg-turbo-8bit/dist/libjpegturbowasm.wasm',
 };
 
 function options(input: Record<string, string>, dir: string, define: Record<string, string> = {}): BuildOptions {
   return {
     input,
     platform: 'browser',
+    // The JPEG encoder's glue asks for these in Node, to load a binary that it is given.
+    resolve: { alias: { fs: false, path: false } },
     // Shared code joins index.js, so that a page which only predicts asks for a single script.
     preserveEntrySignatures: 'allow-extension',
     treeshake: { moduleSideEffects: [{ test: /wasm\/index\.ts$/, sideEffects: true }] },
@@ -54,7 +56,11 @@ const entries = await build(
 );
 // The codecs' glue names binaries that it is never left to find, and users' bundlers must not look for them.
 const worker = await build(
-  options({ worker: 'wasm/worker/main.ts' }, 'dist/midfea', { 'import.meta.url': '"file:///"' }),
+  options({ worker: 'wasm/worker/main.ts' }, 'dist/midfea', {
+    'import.meta.url': '"file:///"',
+    __dirname: '""',
+    __filename: '""',
+  }),
 );
 const classic = await build(classicScript());
 
