@@ -65,6 +65,11 @@ export function App() {
       <main ref={main} tabIndex={-1} aria-label={current?.page.title}>
         {current && <current.Content />}
       </main>
+      <footer class="hint">
+        <a href="NOTICES.txt" target="_blank">
+          Licences and notices
+        </a>
+      </footer>
     </>
   );
 }

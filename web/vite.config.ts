@@ -1,4 +1,5 @@
 import { defineConfig, type Plugin } from 'vite';
+import { notices } from './notices-plugin.js';
 import { offline } from './offline/plugin.js';
 
 // Whatever the host's headers, the built site can reach nothing but its own origin.
@@ -19,7 +20,7 @@ const contentSecurityPolicy: Plugin = {
 export default defineConfig({
   base: './',
   appType: 'mpa',
-  plugins: [contentSecurityPolicy, offline()],
+  plugins: [contentSecurityPolicy, notices(), offline()],
   worker: { format: 'es' },
   build: { outDir: '../build/site', emptyOutDir: true, assetsInlineLimit: 0 },
 });

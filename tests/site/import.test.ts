@@ -1,12 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decode } from 'fast-png';
-import { strToU8, unzipSync } from 'fflate';
+import { strToU8 } from 'fflate';
 import { expect, test } from 'vitest';
 import { encodePng, writePng } from '../support/files.js';
 import { dataRoot, root } from '../support/paths.js';
 import { drawShape } from '../support/pictures.js';
-import { alertsOn, button, card, choose, classesOn, downloadTo, dropOn, takeOf, textOf, untilSaved, useSite } from './site.js';
+import { alertsOn, button, card, choose, classesOn, dropOn, takeOf, textOf, untilSaved, useSite } from './site.js';
 import { holdToRecord, holdTrainer, nameClasses, newsOn, secondTab, studioOn, tallyOf } from './studio.js';
 
 const site = useSite();
@@ -161,12 +160,18 @@ test.skipIf(!dataRoot)('real files are each either kept, upright, or named as le
 
   await dropOn(card(page, 'Class 1'), [join(formats, 'exif')]);
   await newsOn(page).toContain('Added 8 pictures');
-  const archive = unzipSync(
-    readFileSync(await downloadTo(site.inScratch('real.zip'), button(page, 'Download project'))),
+  const { samples } = await downloadProject(page, 'real.zip');
+  const files = await Promise.all(
+    samples.filter(({ target }) => target === 'Class 1').map(async ({ picture }) => [...new Uint8Array(await picture.arrayBuffer())]),
   );
-  const [upright, ...turned] = Object.entries(archive)
-    .filter(([path]) => /^Class 1\/.+/.test(path))
-    .map(([, file]) => Array.from(decode(file).data));
+  const [upright, ...turned] = await page.evaluate(async (files) => {
+    const pictures = await Promise.all(files.map((bytes) => createImageBitmap(new Blob([new Uint8Array(bytes)]))));
+    return pictures.map((picture) => {
+      const pen = new OffscreenCanvas(32, 32).getContext('2d')!;
+      pen.drawImage(picture, 0, 0, 32, 32);
+      return [...pen.getImageData(0, 0, 32, 32).data];
+    });
+  }, files);
   expect(turned).toHaveLength(7);
   for (const levels of turned) {
     const difference = levels.reduce((sum, level, index) => sum + Math.abs(level - upright![index]!), 0);

@@ -99,7 +99,7 @@ function randomEdit(project: Project, random: () => number): PlainEdit | undefin
     () => {
       const classes = [...new Set([name, pick(names)!])];
       const samples = classes.map((target) => ({ path: '', target, picture: file, origin: '' }));
-      const source = { name: '', isArchive: true, classes, samples, mirror: false, skipped: [] };
+      const source = { name: '', isArchive: true, classes, samples, recipe: 'default' as const, mirror: false, skipped: [] };
       const plan = planImport(project, [source], new Map());
       const step = project.edit({ ...plan, label: '' });
       project.extend(

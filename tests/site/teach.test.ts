@@ -1,10 +1,11 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { build } from 'vite';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import type { Page } from 'playwright-core';
+import { loadModel } from 'midfea';
 import { expect, onTestFinished, test } from 'vitest';
 import { midfea, predictWithCli } from '../support/cli.js';
 import { writePng, writeShapeFolders } from '../support/files.js';
-import { root } from '../support/paths.js';
-import { drawClutter, drawShape, paint, shapes } from '../support/pictures.js';
+import { drawClutter, drawShape, paint, shapes, type Picture } from '../support/pictures.js';
 import { serve } from '../support/server.js';
 import {
   alertsOn,
@@ -28,14 +29,15 @@ import { holdToRecord, nameClasses, newsOn, studioOn, tallyOf } from './studio.j
 const site = useSite();
 const { showToCamera, openWithShapes, downloadProject } = studioOn(site);
 
-/** Builds an app from nothing but the studio's code and model, as its user would. */
-async function serveSnippet(snippet: string) {
-  writeFileSync(site.inScratch('app/main.js'), snippet);
-  writeFileSync(site.inScratch('app/index.html'), '<!doctype html><script type="module" src="./main.js"></script>');
-  mkdirSync(site.inScratch('app/node_modules'));
-  symlinkSync(root, site.inScratch('app/node_modules/midfea'));
-  await build({ root: site.inScratch('app'), logLevel: 'error' });
-  const server = await serve({ folders: { '/': site.inScratch('app/dist') } });
+/** Serves a folder that holds nothing but the studio's code and what it says to download. */
+async function serveSnippet(page: Page): Promise<string> {
+  await page.getByText('Put it in a page of your own').click();
+  await downloadTo(site.inScratch('app/midfea.global.js'), page.getByRole('link', { name: 'midfea.global.js' }));
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await button(page, 'Copy code').click();
+  await newsOn(page).toContain('Copied');
+  writeFileSync(site.inScratch('app/index.html'), await page.evaluate(() => navigator.clipboard.readText()));
+  const server = await serve({ folders: { '/': site.inScratch('app') } });
   onTestFinished(() => server.close());
   return `${server.url}/`;
 }
@@ -77,8 +79,14 @@ test('three classes taught by camera survive a reload, answer live, and answer t
   await button(page, 'Close picture').click();
   await button(page, 'Turn off').click();
   site.film([drawShape('stripes', 502)]);
-  const app = await site.visit(await serveSnippet(await page.getByRole('region', { name: 'Code' }).innerText()));
+  const app = await site.visit(await serveSnippet(page));
   await textOf(app.locator('output')).toBe('stripes');
+  await app.close();
+
+  const file = await downloadTo(site.inScratch('working.html'), button(page, 'Download a working page'));
+  site.film(shapes.flatMap((shape) => Array<Picture>(30).fill(drawShape(shape, 500))));
+  const working = await site.visit(pathToFileURL(file).href, { context: { offline: true } });
+  for (const shape of shapes) await textOf(working.getByRole('heading')).toBe(shape);
 });
 
 test('the preview, the thumbnails and the model are mirrored together', async () => {
@@ -102,7 +110,7 @@ test('the preview, the thumbnails and the model are mirrored together', async ()
       .locator('.frame, .thumbnail')
       .evaluateAll((all) => all.map((each) => getComputedStyle(each).scale));
     expect(new Set(scales)).toEqual(new Set([mirrored ? '-1 1' : 'none']));
-    expect((await page.getByRole('region', { name: 'Code' }).innerText()).includes('-1 1')).toBe(mirrored);
+    expect((await page.locator('pre').textContent())!.includes('-1 1')).toBe(mirrored);
     const model = await downloadTo(site.inScratch('sides.midfea'), button(page, /^Download model/));
     expect(await predictWithCli(model, [left])).toMatchObject([{ label: 'left' }]);
     await page.getByRole('switch', { name: 'Mirror' }).click();
@@ -184,6 +192,9 @@ test('after one visit, the studio teaches with the host gone, even one that redi
   await train(page);
   await choose(button(page, 'Try a picture'), disc!);
   await answerOn(page).toBe('disc');
+  await downloadTo(site.inScratch('offline.html'), button(page, 'Download a working page'));
+  const [notices] = await Promise.all([page.waitForEvent('popup'), page.getByRole('link', { name: /notices/ }).click()]);
+  await textOf(notices.locator('body')).toContain('## preact');
   expect(from.requests.filter((path) => !path.startsWith('/some/sub path/'))).toEqual([]);
 });
 
@@ -217,6 +228,18 @@ test('a model that is out of date says so wherever it is used, and a deleted cla
   await showToCamera(page, takeOf('cross', 50));
   await holdToRecord(page, 'cross', 1);
   await expectMarked(true);
+});
+
+test('the kind of model is kept in the project, and in what is trained from it', async () => {
+  const page = await openWithShapes();
+  await page.getByText('Options', { exact: true }).click();
+  await page.getByRole('radio', { name: /^Compact/ }).check();
+  const fresh = await site.open('teach');
+  await choose(button(fresh, /^Import/), (await downloadProject(page)).path);
+  await newsOn(fresh).toContain('Added');
+  await train(fresh);
+  using model = await loadModel(await downloadTo(site.inScratch('compact.midfea'), button(fresh, /^Download model/)));
+  expect(model.recipe).toBe('compact');
 });
 
 test('a number is taught with a slider for each recording, and survives a round trip', async () => {

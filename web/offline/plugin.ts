@@ -16,7 +16,7 @@ export function offline(): Plugin {
     generateBundle(_options, bundle) {
       const worker = bundle[fileName];
       if (worker?.type !== 'chunk') this.error('The service worker was not built.');
-      const assets = Object.keys(bundle).filter((name) => name.startsWith('assets/'));
+      const assets = Object.keys(bundle).filter((name) => name.startsWith('assets/') || name === 'NOTICES.txt');
       const version = createHash('sha256').update(assets.sort().join()).digest('hex').slice(0, 16);
       worker.code = `const SITE = ${JSON.stringify({ version, assets })};\n${worker.code}`;
     },

@@ -3,6 +3,7 @@
 // cannot disturb a later step or another tab's, and no picture leaves the disk until the bin is emptied.
 //
 // Users' saved work is made of these, so a field may be added but never changed.
+import type { RecipeName } from 'midfea/train';
 
 /** Later ones sort after earlier ones. */
 export type Id = string;
@@ -14,7 +15,7 @@ export interface Settings {
   task: 'classes' | 'number';
   /** Until it is chosen, the first picture decides. */
   mirror: boolean | undefined;
-  recipe: 'default' | 'compact';
+  recipe: RecipeName;
   sensitivity: number;
   /** The ends of a number's sliders. */
   lowest: number;

@@ -67,7 +67,7 @@ export function planImport(project: Project, sources: Incoming[], byOrigin: Map<
     repeats: 0,
   };
   const archive = present.length === 0 ? sources.find(({ isArchive, into }) => isArchive && !into) : undefined;
-  if (archive) plan.settings.mirror = archive.mirror;
+  if (archive) Object.assign(plan.settings, { mirror: archive.mirror, recipe: archive.recipe });
   const mirror = archive?.mirror ?? project.view.mirror ?? sources.some((source) => source.mirror);
 
   for (const { samples, into, classes: names } of sources) {

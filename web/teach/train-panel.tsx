@@ -4,6 +4,7 @@ import { TroubleCallout } from '../ui/callout.js';
 import { count } from '../ui/text.js';
 import { busyWith, setback } from './jobs/activity.js';
 import { obstacle, train, trainerTrouble } from './jobs/trainer.js';
+import { TrainingOptions } from './training-options.js';
 import { Progress, Setback } from './progress.js';
 
 export function TrainButton({ look, children }: { look: string; children: ComponentChildren }) {
@@ -40,6 +41,7 @@ export function TrainPanel() {
       <p class="hint" id="train-status" aria-live="polite">
         {obstacle.value ?? status}
       </p>
+      <TrainingOptions />
     </div>
   );
 }

@@ -9,7 +9,7 @@ export const unreadable = 'It could not be read. It may have been moved or delet
 /** What went wrong, for someone who is no programmer. The package's messages name addresses, headers and functions. */
 export function inPlainWords(error: unknown): string {
   if (hasCode(error, 'FETCH_FAILED')) return notDownloaded;
-  if (hasCode(error, 'UNSUPPORTED') && /worker|WebAssembly/.test(error.message))
+  if (hasCode(error, 'UNSUPPORTED') && /worker|Could not compile/.test(error.message))
     return 'Part of this site did not start. Check your connection and try again, or use an up-to-date browser.';
   if (hasCode(error, 'OUT_OF_MEMORY')) return 'The browser ran out of memory. Close other tabs, or use fewer pictures.';
   if (hasCode(error, 'BAD_EMBEDDING')) return 'It works only together with another network, which this site lacks.';

@@ -31,6 +31,7 @@ export function downloadProject(): Promise<void> {
         samples: taught.flatMap(({ name, pictures }) =>
           pictures.map((each) => ({ target: each.value ?? name, picture: each.file, burst: renumber(burstOf(each)) })),
         ),
+        recipe: settings.recipe,
         mirror: mirror.value,
       },
       stopped,

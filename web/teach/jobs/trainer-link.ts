@@ -84,7 +84,8 @@ export class TrainerLink {
   async #reconcile(view: View, training?: TrainOptions): Promise<void> {
     const unwanted = [...this.#held.keys()].filter((id) => !view.pictures.has(id));
     await forEachInFlight(unwanted, (id) => this.#remove(id));
-    // Before adding, because every feature is extracted again when this changes.
+    // Before adding, because every feature is extracted again when these change.
+    await this.trainer.setRecipe(view.settings.recipe);
     if (view.mirror !== undefined) await this.trainer.setMirror(view.mirror);
 
     const due = view.taught

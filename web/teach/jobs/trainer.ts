@@ -21,11 +21,11 @@ function discardTrainer(): void {
 
 /** Starts a trainer on first use, and again after a failure. One takes names or numbers, so each task has its own. */
 export function trainerLink(): Promise<TrainerLink> {
-  const { task } = project.view.settings;
+  const { task, recipe } = project.view.settings;
   if (current?.task === task) return current.link;
   discardTrainer();
   trainerTrouble.value = undefined;
-  const link = createTrainer().then((started) => new TrainerLink(started));
+  const link = createTrainer({ recipe }).then((started) => new TrainerLink(started));
   current = { task, link };
   link.then(
     (started) => current?.link === link && (trainer.value = started.trainer),
