@@ -1,8 +1,32 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { shapes } from '../support/pictures.js';
-import { alertsOn, button, card, classesOn, downloadTo, dropOn, takeOf, textOf, train, untilSaved, useSite } from './site.js';
-import { blankProject, classesArea, holdKey, holdToRecord, holdTrainer, nameClasses, newsOn, secondTab, studioOn, tallyOf, threeEach } from './studio.js';
+import {
+  alertsOn,
+  button,
+  card,
+  classesOn,
+  downloadTo,
+  dropOn,
+  takeOf,
+  textOf,
+  train,
+  untilSaved,
+  useSite,
+} from './site.js';
+import {
+  blankProject,
+  classesArea,
+  holdKey,
+  holdToRecord,
+  holdTrainer,
+  nameClasses,
+  newsOn,
+  secondTab,
+  studioOn,
+  tallyOf,
+  threeEach,
+} from './studio.js';
 import { predictWithCli } from '../support/cli.js';
 
 const site = useSite();

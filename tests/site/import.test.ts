@@ -14,7 +14,12 @@ const { shapePictures: pictures, showToCamera, writeZip, downloadProject } = stu
 /** Six pictures of each of two shapes, in two recordings. */
 function writeRecordedZip(name: string): string {
   const samples = (['disc', 'cross'] as const).flatMap((shape, index) =>
-    [0, 1, 2, 3, 4, 5].map((seed) => ({ path: `${shape}/${seed}.png`, burst: 2 * index + Number(seed > 2), shape, seed })),
+    [0, 1, 2, 3, 4, 5].map((seed) => ({
+      path: `${shape}/${seed}.png`,
+      burst: 2 * index + Number(seed > 2),
+      shape,
+      seed,
+    })),
   );
   return writeZip(name, {
     ...Object.fromEntries(samples.map(({ path, shape, seed }) => [path, encodePng(drawShape(shape, seed))])),
@@ -37,13 +42,13 @@ test('the good part of an import is added, and every refused file is listed in v
     ['cross', 6],
   ]);
   await alertsOn(page).toContain('13 files were left out');
-  await alertsOn(page).toMatch(/cut short.*\s+cut\.zip/);
-  await alertsOn(page).toMatch(/a trained model.*\s+pedestrians\.midfea/);
-  await alertsOn(page).toMatch(/in no class.*\s+0\.png/);
-  await alertsOn(page).toMatch(/not a picture.*(\s+notes-\d\.txt){10}/);
+  await alertsOn(page).toMatch(/cut\.zip\s+.*cut short/);
+  await alertsOn(page).toMatch(/pedestrians\.midfea\s+It is a trained model/);
+  await alertsOn(page).toMatch(/0\.png\s+It is in no class/);
+  await alertsOn(page).toMatch(/(notes-\d\.txt,?\s+){10}It is not a picture/);
 
   await dropOn(card(page, 'cross'), [write('photo.heic', 'heic'), notes[0]!]);
-  await alertsOn(page).toMatch(/cannot open HEIC.*\s+photo\.heic/);
+  await alertsOn(page).toMatch(/photo\.heic\s+.*cannot open HEIC/);
   const isInView = () =>
     page.getByText('2 files were left out').evaluate((title) => {
       const { x, y } = title.getBoundingClientRect();
@@ -107,7 +112,7 @@ test('pictures that cannot be decoded are named, and the others are kept', async
   const dot = writePng(site.inScratch('dot.PNG'), drawShape('disc', 0, 1, 1));
   const panorama = writePng(site.inScratch('panorama.png'), drawShape('disc', 0, 2001, 53));
   await dropOn(card(page, 'Class 2'), [pictures[0]!, cut, dot, panorama]);
-  await alertsOn(page).toMatch(/1 file was left out\s+It is damaged.*\s+cut\.png/);
+  await alertsOn(page).toMatch(/1 file was left out\s+cut\.png\s+It is damaged/);
   await classesOn(page).toEqual([
     ['Class 1', 0],
     ['Class 2', 3],
@@ -156,13 +161,15 @@ test.skipIf(!dataRoot)('real files are each either kept, upright, or named as le
   const others = readdirSync(join(formats, 'other')).map((name) => join(formats, 'other', name));
   await dropOn(card(page, 'Class 2'), others);
   await newsOn(page).toContain(`Added ${others.length - 3} pictures`);
-  await alertsOn(page).toMatch(/HEIF.*\s+samplefilehub\.heif\s+.*TIFF.*\s+fax4\.tiff\s+rgb-3c-16b\.tiff/);
+  await alertsOn(page).toMatch(/samplefilehub\.heif\s+.*HEIF.*\s+fax4\.tiff, rgb-3c-16b\.tiff\s+.*TIFF/);
 
   await dropOn(card(page, 'Class 1'), [join(formats, 'exif')]);
   await newsOn(page).toContain('Added 8 pictures');
   const { samples } = await downloadProject(page, 'real.zip');
   const files = await Promise.all(
-    samples.filter(({ target }) => target === 'Class 1').map(async ({ picture }) => [...new Uint8Array(await picture.arrayBuffer())]),
+    samples
+      .filter(({ target }) => target === 'Class 1')
+      .map(async ({ picture }) => [...new Uint8Array(await picture.arrayBuffer())]),
   );
   const [upright, ...turned] = await page.evaluate(async (files) => {
     const pictures = await Promise.all(files.map((bytes) => createImageBitmap(new Blob([new Uint8Array(bytes)]))));

@@ -7,7 +7,19 @@ import { midfea, predictWithCli } from '../support/cli.js';
 import { writePng, writeShapeFolders } from '../support/files.js';
 import { root } from '../support/paths.js';
 import { drawClutter, drawShape, shapes } from '../support/pictures.js';
-import { alertsOn, answerOn, barsOn, button, card, choose, classesOn, dropOn, takeOf, textOf, useSite } from './site.js';
+import {
+  alertsOn,
+  answerOn,
+  barsOn,
+  button,
+  card,
+  choose,
+  classesOn,
+  dropOn,
+  takeOf,
+  textOf,
+  useSite,
+} from './site.js';
 
 const site = useSite();
 const model = site.inScratch('shapes.midfea');
@@ -85,7 +97,8 @@ test('a model dropped on the viewfinder opens, and outlives its file and a reloa
 
 test('a number shows with the digits that tell it from its neighbours', async () => {
   using trainer = await createTrainer();
-  for (let seed = 0; seed < 8; seed++) await trainer.add(drawShape(shapes[seed % 2]!, seed), seed % 2 ? 2017.32 : 2024.5);
+  for (let seed = 0; seed < 8; seed++)
+    await trainer.add(drawShape(shapes[seed % 2]!, seed), seed % 2 ? 2017.32 : 2024.5);
   const years = site.inScratch('years.midfea');
   writeFileSync(years, (await trainer.train()).save());
   const taught = site.inScratch('shapes/cross/1.png');
@@ -157,7 +170,10 @@ test('looking inside shows the stages, and the neurons of the class in sight', a
   expect(await undescribedStages(page)).toEqual([]);
 
   await page.setViewportSize({ width: 1000, height: 450 });
-  await page.getByRole('button', { name: /^Neuron/ }).last().click();
+  await page
+    .getByRole('button', { name: /^Neuron/ })
+    .last()
+    .click();
   expect((await page.getByRole('region', { name: 'Viewfinder' }).boundingBox())!.y).toBeGreaterThanOrEqual(0);
 });
 

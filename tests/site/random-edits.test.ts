@@ -99,7 +99,15 @@ function randomEdit(project: Project, random: () => number): PlainEdit | undefin
     () => {
       const classes = [...new Set([name, pick(names)!])];
       const samples = classes.map((target) => ({ path: '', target, picture: file, origin: '' }));
-      const source = { name: '', isArchive: true, classes, samples, recipe: 'default' as const, mirror: false, skipped: [] };
+      const source = {
+        name: '',
+        isArchive: true,
+        classes,
+        samples,
+        recipe: 'default' as const,
+        mirror: false,
+        skipped: [],
+      };
       const plan = planImport(project, [source], new Map());
       const step = project.edit({ ...plan, label: '' });
       project.extend(
@@ -193,7 +201,9 @@ class World {
 
   /** Every picture is in exactly one place, and no two classes could be merged by their names. */
   expectNothingLost(view: View): void {
-    expect(idsOf([...presentIn(view), ...binnedIn(view)]).sort()).toEqual([...this.plain.state().pictures.keys()].sort());
+    expect(idsOf([...presentIn(view), ...binnedIn(view)]).sort()).toEqual(
+      [...this.plain.state().pictures.keys()].sort(),
+    );
     expect(new Set(view.classes.map(({ name }) => name)).size).toBe(view.classes.length);
   }
 }
@@ -256,5 +266,6 @@ test.for(seeds(30))('tabs that hear of each other late, on a disk that fills, lo
   await world.open(2);
   const [first, ...others] = world.tabs.map(({ project }) => project.view);
   world.expectNothingLost(first!);
-  for (const view of others) expect([outline(view), view.bin, view.settings]).toEqual([outline(first!), first!.bin, first!.settings]);
+  for (const view of others)
+    expect([outline(view), view.bin, view.settings]).toEqual([outline(first!), first!.bin, first!.settings]);
 });

@@ -38,7 +38,8 @@ export function useSite() {
   beforeAll(async () => {
     // Vitest's NODE_ENV would make this a development build.
     process.env.NODE_ENV = 'production';
-    if (!process.env.MIDFEA_SITE) await build({ root: join(root, 'web'), logLevel: 'error', build: { outDir: folder } });
+    if (!process.env.MIDFEA_SITE)
+      await build({ root: join(root, 'web'), logLevel: 'error', build: { outDir: folder } });
     [server, browser] = await Promise.all([host(), launchChromium({ camera: film(takeOf('disc', 0)) })]);
   });
   afterAll(async () => {

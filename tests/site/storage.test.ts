@@ -5,7 +5,19 @@ import { strFromU8, unzipSync } from 'fflate';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { writePng } from '../support/files.js';
-import { alertsOn, button, card, classesOn, downloadTo, dropOn, subPath, textOf, train, untilSaved, useSite } from './site.js';
+import {
+  alertsOn,
+  button,
+  card,
+  classesOn,
+  downloadTo,
+  dropOn,
+  subPath,
+  textOf,
+  train,
+  untilSaved,
+  useSite,
+} from './site.js';
 import { studioOn, threeEach } from './studio.js';
 
 const site = useSite();
@@ -62,7 +74,9 @@ test('a project and a model that version 0.1 stored open whole, once its last ta
   const saved = await downloadProject(page);
   const base64 = (bytes: Uint8Array) => Buffer.from(bytes).toString('base64');
   const stored = releasedRows.filter(({ fields }) => fields.kind === 'sample');
-  const downloaded = await Promise.all(saved.samples.map(async ({ picture }) => base64(new Uint8Array(await picture.arrayBuffer()))));
+  const downloaded = await Promise.all(
+    saved.samples.map(async ({ picture }) => base64(new Uint8Array(await picture.arrayBuffer()))),
+  );
   expect(downloaded).toEqual(stored.map(({ key }) => base64(released[key]!)));
   expect([saved.mirror, saved.samples.map(({ burst }) => burst)]).toEqual([true, [0, 0, 1, 1, ...Array<undefined>(5)]]);
   const model = await downloadTo(site.inScratch('old.midfea'), button(page, /^Download old model/));

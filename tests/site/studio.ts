@@ -24,14 +24,13 @@ export const classesArea = (page: Page) => page.getByRole('heading', { name: 'Co
 export function studioOn(site: ReturnType<typeof useSite>) {
   const shapePictures = writeShapeFolders(site.inScratch('shapes'), 3);
 
-/** Chromium reads its camera's file afresh each time the camera starts. */
-async function showToCamera(page: Page, frames: Picture[]): Promise<void> {
-  if (await button(page, 'Turn off').isVisible()) await button(page, 'Turn off').click();
-  site.film(frames);
-  await button(page, 'Turn on the camera').click();
-  await button(page, 'Turn off').waitFor();
-}
-
+  /** Chromium reads its camera's file afresh each time the camera starts. */
+  async function showToCamera(page: Page, frames: Picture[]): Promise<void> {
+    if (await button(page, 'Turn off').isVisible()) await button(page, 'Turn off').click();
+    site.film(frames);
+    await button(page, 'Turn on the camera').click();
+    await button(page, 'Turn off').waitFor();
+  }
 
   /** A studio with three pictures of each shape. */
   async function openWithShapes(...options: [Parameters<typeof site.open>[1]?]): Promise<Page> {
@@ -96,7 +95,8 @@ export async function holdKey(page: Page, key: string, modifier?: string): Promi
   if (modifier) await page.keyboard.up(modifier);
 }
 
-export const tallyOf = async (page: Page, name: string) => parseInt(await card(page, name).locator('.tally').innerText());
+export const tallyOf = async (page: Page, name: string) =>
+  parseInt(await card(page, name).locator('.tally').innerText());
 
 export async function nameClasses(page: Page, names: readonly string[]): Promise<void> {
   await untilSaved(page);
@@ -106,7 +106,12 @@ export async function nameClasses(page: Page, names: readonly string[]): Promise
   }
 }
 
-export async function holdToRecord(page: Page, name: string, pictures: number, by: 'mouse' | 'keyboard' = 'mouse'): Promise<void> {
+export async function holdToRecord(
+  page: Page,
+  name: string,
+  pictures: number,
+  by: 'mouse' | 'keyboard' = 'mouse',
+): Promise<void> {
   const tally = () => tallyOf(page, name);
   const goal = (await tally()) + pictures;
   const record = button(card(page, name), 'Hold to record');
@@ -116,4 +121,3 @@ export async function holdToRecord(page: Page, name: string, pictures: number, b
   await (by === 'mouse' ? page.mouse.up() : page.keyboard.up('Space'));
   await record.waitFor();
 }
-

@@ -48,6 +48,8 @@ test('three classes taught by camera survive a reload, answer live, and answer t
   for (const shape of shapes) {
     await showToCamera(page, takeOf(shape, 0, 45));
     await holdToRecord(page, shape, 7, 'mouse');
+    // Another film, since recordings that share a frame count as one.
+    await showToCamera(page, takeOf(shape, 45, 45));
     await holdToRecord(page, shape, 7, 'keyboard');
   }
   await untilSaved(page);
@@ -193,8 +195,8 @@ test('after one visit, the studio teaches with the host gone, even one that redi
   await choose(button(page, 'Try a picture'), disc!);
   await answerOn(page).toBe('disc');
   await downloadTo(site.inScratch('offline.html'), button(page, 'Download a working page'));
-  const [notices] = await Promise.all([page.waitForEvent('popup'), page.getByRole('link', { name: /notices/ }).click()]);
-  await textOf(notices.locator('body')).toContain('## preact');
+  const notices = page.getByRole('link', { name: /notices/ });
+  expect(await notices.evaluate(async (link: HTMLAnchorElement) => (await fetch(link.href)).text())).toContain('## preact');
   expect(from.requests.filter((path) => !path.startsWith('/some/sub path/'))).toEqual([]);
 });
 
@@ -206,7 +208,8 @@ test('a model that is out of date says so wherever it is used, and a deleted cla
   const viewfinder = page.getByRole('region', { name: 'Viewfinder' });
   const places = [viewfinder, ...['Live result', 'Use it'].map((name) => page.getByRole('region', { name }))];
   const expectMarked = async (marked: boolean) => {
-    for (const place of places) await expect.poll(async () => /out of date/i.test(await place.innerText())).toBe(marked);
+    for (const place of places)
+      await expect.poll(async () => /out of date/i.test(await place.innerText())).toBe(marked);
   };
   await expectMarked(false);
   await button(page, 'Add a class').click();
@@ -225,6 +228,7 @@ test('a model that is out of date says so wherever it is used, and a deleted cla
   await page.getByRole('link', { name: 'Train it again' }).click();
   await train(page);
   await expectMarked(false);
+  await button(page, 'Close picture').click();
   await showToCamera(page, takeOf('cross', 50));
   await holdToRecord(page, 'cross', 1);
   await expectMarked(true);
@@ -265,15 +269,21 @@ test('a number is taught with a slider for each recording, and survives a round 
   await textOf(page.getByRole('region', { name: 'How well it does' })).toContain('average miss');
   for (const size of [17, 37]) {
     await choose(button(page, 'Try a picture'), writePng(site.inScratch(`${size}.png`), discOf(size, 1)));
-    await expect.poll(async () => Math.abs(Number(await page.getByTestId('answer').innerText()) - size)).toBeLessThan(7);
+    await expect
+      .poll(async () => Math.abs(Number(await page.getByTestId('answer').innerText()) - size))
+      .toBeLessThan(7);
   }
 
   const saved = await downloadProject(page);
   expect(new Set(saved.samples.map(({ target }) => target))).toEqual(new Set([12, 22, 32, 42]));
+  const recorded = await tallyOf(page, 'The number');
+  await page.close();
   const fresh = await site.open('teach');
   await choose(button(fresh, /^Import/), saved.path);
-  await newsOn(fresh).toContain(`Added ${await tallyOf(page, 'The number')} pictures`);
-  const values = await Promise.all((await fresh.getByRole('spinbutton', { name: /^Number of/ }).all()).map((each) => each.inputValue()));
+  await textOf(fresh.getByRole('main')).toContain(`Added ${recorded} pictures`);
+  const values = await Promise.all(
+    (await fresh.getByRole('spinbutton', { name: /^Number of/ }).all()).map((each) => each.inputValue()),
+  );
   expect(values).toEqual(['42', '32', '22', '12']);
   await button(fresh, 'Classes').click();
   await textOf(fresh.getByRole('group', { name: 'Project' })).toContain(`${saved.samples.length} pictures of a number`);
@@ -290,7 +300,9 @@ test('messages are plain, offer a way on, cover nothing, and go with their cause
   await button(page, 'Try again').click();
   await alertsOn(page).not.toContain('could not be downloaded');
 
-  await page.evaluate(`navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotFoundError')); 0`);
+  await page.evaluate(
+    `navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotFoundError')); 0`,
+  );
   await button(card(page, 'Class 1'), 'Hold to record').click();
   await textOf(card(page, 'Class 1')).toContain('No camera was found');
   await choose(button(page, 'Teach from files'), site.inScratch('shapes/disc/0.png'));

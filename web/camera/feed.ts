@@ -57,8 +57,11 @@ function setFrozen(frozen: boolean): void {
 export function nextFrame(): Promise<boolean> {
   if (!('requestVideoFrameCallback' in video)) return new Promise((resolve) => setTimeout(resolve, 30, true));
   return new Promise((resolve) => {
-    const request = video.requestVideoFrameCallback(() => resolve(true));
-    setTimeout(() => {
+    const request = video.requestVideoFrameCallback(() => {
+      clearTimeout(timer);
+      resolve(true);
+    });
+    const timer = setTimeout(() => {
       video.cancelVideoFrameCallback(request);
       resolve(false);
     }, frozenAfterMs);

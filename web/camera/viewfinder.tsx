@@ -114,6 +114,8 @@ interface ViewfinderProps extends StandbyProps {
   mirrored: boolean;
   /** Takes a model file that is given in place of a picture. */
   onModel: (file: File) => unknown;
+  /** The page decides what is shown, and has no model yet to try a picture on. */
+  isGuided?: boolean;
   /** Laid over the frame at its exact extent, and mirrored with it. */
   children?: ComponentChildren;
   /** Text along the bottom edge, which is never mirrored. */
@@ -125,7 +127,7 @@ interface ViewfinderProps extends StandbyProps {
 const report = (text: string) => (feedTrouble.value = { text });
 
 /** Shows the current `frame`, with everything needed to choose it. */
-export function Viewfinder({ mirrored, onModel, children, caption, controls, ...standby }: ViewfinderProps) {
+export function Viewfinder({ mirrored, onModel, children, caption, controls, isGuided, ...standby }: ViewfinderProps) {
   const current = frame.value;
   const on = camera.value.status === 'on' ? camera.value : undefined;
   const aspect = current ? current.width / current.height : 4 / 3;
@@ -164,7 +166,7 @@ export function Viewfinder({ mirrored, onModel, children, caption, controls, ...
         )}
       </section>
       <div class="toolbar">
-        {current?.live && on?.drawn && <DrawnThingChoice />}
+        {current?.live && on?.drawn && !isGuided && <DrawnThingChoice />}
         {current?.live === false && (
           <button class="button" onClick={closePicture}>
             <Icon name="close" />
@@ -178,9 +180,11 @@ export function Viewfinder({ mirrored, onModel, children, caption, controls, ...
           </button>
         )}
         {current?.live !== false && !on?.drawn && <CameraChoice />}
-        <FileButton icon="picture" accept="image/*" onFiles={showFirst}>
-          Try a picture
-        </FileButton>
+        {!isGuided && (
+          <FileButton icon="picture" accept="image/*" onFiles={showFirst}>
+            Try a picture
+          </FileButton>
+        )}
         {controls && <div class="toolbar">{controls}</div>}
       </div>
       <TroubleCallout trouble={feedTrouble.value} onDismiss={() => (feedTrouble.value = undefined)} />

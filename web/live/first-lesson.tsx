@@ -1,7 +1,7 @@
 // What the site opens on while there is no model: two recordings and a training, in the studio's own project.
 import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { drawnThing, drawnThings } from '../camera/drawn-things.js';
 import { camera, startCamera } from '../camera/feed.js';
 import { SeenRegion } from '../camera/overlays.js';
@@ -57,7 +57,7 @@ async function recordInto({ id, name }: ProjectClass): Promise<void> {
 
 function Recorder({ into, index }: { into: ProjectClass; index: number }) {
   const drawn = isDrawn();
-  useEffect(() => void (drawnThing.value = drawnThings[index]!), [index]);
+  useLayoutEffect(() => void (drawnThing.value = drawnThings[index]!), [index]);
   const recording = busyWith.value === 'recording';
   const cameraIsOn = camera.value.status === 'on';
   return (
@@ -69,7 +69,7 @@ function Recorder({ into, index }: { into: ProjectClass; index: number }) {
             class="button large primary grow"
             onClick={() => (recording ? activity.value?.stop() : void thenTrain(recordInto(into)))}
           >
-            {recording ? 'Stop' : `Record for ${handsFree.recordingSeconds} seconds`}
+            {recording ? 'Stop' : `Record for ${handsFree.recordingSeconds} s`}
           </button>
         ) : (
           <p class="hint grow">Turn on the camera to record it, or</p>
@@ -144,6 +144,7 @@ export function FirstLesson() {
           onModel={openedModel.open}
           withoutCamera={<TeachFromFiles />}
           caption={<RecordingChip />}
+          isGuided
         >
           {trainer.value && <SeenRegion by={trainer.value} />}
         </Viewfinder>
@@ -181,7 +182,7 @@ export function AfterLesson() {
       <h2 id="learned-heading">It has learned them</h2>
       <p class="hint">
         {lesson.value.drawn
-          ? 'Choose what it sees, under the picture. It has never seen the plant.'
+          ? 'Choose what it sees, under the picture. It does not know the plant yet.'
           : 'Show it each again, and then something that it has never seen.'}{' '}
         In Teach you can add more, and download the model.
       </p>

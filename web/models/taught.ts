@@ -24,12 +24,25 @@ export interface Outdated {
   deleted: ReadonlySet<string>;
 }
 
-export const latestModel = savedSlot<TaughtModel>('latest');
+const latestModels = { classes: savedSlot<TaughtModel>('latest'), number: savedSlot<TaughtModel>('latest number') };
+const isOfThisEra = (model: TaughtModel) => (model.era ?? '') >= project.view.settings.era;
 
-/** The model that the studio trained last, unless the project has been started over since. */
+export function keepTaught(model: TaughtModel): void {
+  latestModels[project.view.settings.task].set(model);
+}
+
+/** A model from before the project was started over is kept only in case that is undone. */
+export function forgetEarlierModels(): void {
+  for (const slot of Object.values(latestModels)) {
+    const model = slot.get();
+    if (model && !isOfThisEra(model)) slot.set(undefined);
+  }
+}
+
+/** The model that the studio trained last for the chosen task, unless the project has been started over since. */
 export const taught = computed(() => {
-  const model = latestModel.get();
-  return isOpen.value && model && (model.era ?? '') >= project.view.settings.era ? model : undefined;
+  const model = latestModels[project.view.settings.task].get();
+  return isOpen.value && model && isOfThisEra(model) ? model : undefined;
 });
 
 export const fingerprint = computed(() => fingerprintOf(project.view));

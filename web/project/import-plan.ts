@@ -66,8 +66,11 @@ export function planImport(project: Project, sources: Incoming[], byOrigin: Map<
     pictures: [],
     repeats: 0,
   };
-  const archive = present.length === 0 ? sources.find(({ isArchive, into }) => isArchive && !into) : undefined;
-  if (archive) Object.assign(plan.settings, { mirror: archive.mirror, recipe: archive.recipe });
+  // An empty project takes on the settings of what is opened in it.
+  const opened = present.length === 0 ? sources.filter(({ into }) => !into) : [];
+  const archive = opened.find(({ isArchive, mirror }) => isArchive || mirror);
+  if (archive) plan.settings.mirror = archive.mirror;
+  for (const { recipe } of opened) if (recipe !== 'default') plan.settings.recipe = recipe;
   const mirror = archive?.mirror ?? project.view.mirror ?? sources.some((source) => source.mirror);
 
   for (const { samples, into, classes: names } of sources) {

@@ -45,7 +45,7 @@ export class SavedMap<T extends Saveable> {
       changed: (keys) => void this.#enqueue(() => read(keys), 'unreadable'),
       lost: () => {
         this.#markUnsaved(this.entries.peek().keys());
-        if (this.#unsaved.size > 0) this.failure.value = 'lost';
+        if (this.#unsaved.size > 0) this.#setFailure('lost');
       },
     });
     this.loading = this.#enqueue(async () => read(await disk.keys()), 'unreadable');
@@ -67,8 +67,13 @@ export class SavedMap<T extends Saveable> {
 
   #enqueue(job: () => Promise<void>, failure: StorageFailure): Promise<void> {
     return (this.#queue = this.#queue.then(job).catch((error: Error) => {
-      this.failure.value = error.name === 'QuotaExceededError' ? 'full' : failure;
+      this.#setFailure(error.name === 'QuotaExceededError' ? 'full' : failure);
     }));
+  }
+
+  #setFailure(failure: StorageFailure | undefined): void {
+    // No later write brings back what could not be read.
+    if (this.failure.peek() !== 'unreadable') this.failure.value = failure;
   }
 
   #markUnsaved(keys: Iterable<string>): void {
@@ -105,7 +110,6 @@ export class SavedMap<T extends Saveable> {
       for (const key of keys) if (this.entries.peek().get(key) === entries.get(key)) this.#unsaved.delete(key);
     }
     this.hasUnsaved.value = false;
-    // Writing does not bring back what could not be read.
-    if (this.failure.peek() !== 'unreadable') this.failure.value = undefined;
+    this.#setFailure(undefined);
   }
 }

@@ -21,7 +21,8 @@ export const storageFailure = computed(() => projectStore.failure.value ?? slots
 export const saveAll = () => Promise.all(stores.map((store) => store.save()));
 
 addEventListener('beforeunload', (event) => {
-  if (hasUnsaved.value) event.preventDefault();
+  const hasWork = project.view.pictures.size > 0 || project.view.steps.length > 0;
+  if (hasUnsaved.value && hasWork) event.preventDefault();
 });
 
 /** One saved value outside the project's history. The last tab to set it wins. */

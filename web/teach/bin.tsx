@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { latestModel, taught } from '../models/taught.js';
+import { forgetEarlierModels } from '../models/taught.js';
 import { emptyBin, restore } from '../project/bin.js';
 import type { BinItem } from '../project/view.js';
 import { project } from '../storage/stores.js';
@@ -16,12 +16,6 @@ function titleOf({ isClass, name, pictures }: BinItem): string {
   return isClass
     ? `The class “${name}”, with ${amount}`
     : `${amount} of ${value === undefined ? `“${name}”` : decimal(value)}`;
-}
-
-function empty(): void {
-  emptyBin(project);
-  // A model from before the project was started over was kept only in case that was undone.
-  if (!taught.value) latestModel.set(undefined);
 }
 
 function BinDialog({ onClose }: { onClose: () => void }) {
@@ -74,7 +68,8 @@ function BinDialog({ onClose }: { onClose: () => void }) {
           <button
             class="button small"
             onClick={() => {
-              empty();
+              emptyBin(project);
+              forgetEarlierModels();
               close();
             }}
           >

@@ -42,7 +42,10 @@ function NextNumber() {
         From {end('lowest', 'Lowest number')} to {end('highest', 'Highest number')}
       </div>
       <p class="hint">Set the slider to the right answer, and record. Then do so for other numbers.</p>
-      <ValueControl label="Next number" value={nextValue.value} onInput={(value) => (nextValue.value = value)} />
+      {/* This number is no part of the project yet, so what is typed for it is the browser's to undo. */}
+      <div onKeyDown={(event) => (event.target as HTMLInputElement).type === 'number' && event.stopPropagation()}>
+        <ValueControl label="Next number" value={nextValue.value} onInput={(value) => (nextValue.value = value)} />
+      </div>
     </>
   );
 }

@@ -63,7 +63,7 @@ export function ExportPanel({ file, mirror, isOutdated }: { file: Blob; mirror: 
     <div class="panel">
       <button class={isOutdated ? 'button large' : 'button large primary'} onClick={getPage}>
         <Icon name="download" />
-        {isOutdated ? 'Download a page with the old model' : 'Download a working page'}
+        {isOutdated ? 'Download old page' : 'Download a working page'}
       </button>
       <TroubleCallout trouble={trouble && { ...trouble, retry: getPage }} />
       <p class="hint">One file with your model inside. Double-click it, and it runs on the camera, even offline.</p>

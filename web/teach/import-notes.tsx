@@ -16,8 +16,8 @@ export function RefusedFiles() {
       <dl class="scroller refused" tabIndex={0} aria-label="Files that were left out">
         {byReason.map(([reason, paths]) => (
           <div key={reason}>
-            <dt>{reason}</dt>
-            <dd class="figure">{paths.map(({ path }) => path).join('\n')}</dd>
+            <dt class="figure">{paths.map(({ path }) => path).join(', ')}</dt>
+            <dd>{reason}</dd>
           </div>
         ))}
       </dl>

@@ -103,7 +103,11 @@ export default function TeachPage() {
               <h2 id="use-heading">Use it</h2>
               <OutdatedNote outdated={outdated.value}>Train again before you download it.</OutdatedNote>
               {latest && model ? (
-                <ExportPanel file={latest.file} mirror={model.framing.mirror} isOutdated={outdated.value !== undefined} />
+                <ExportPanel
+                  file={latest.file}
+                  mirror={model.framing.mirror}
+                  isOutdated={outdated.value !== undefined}
+                />
               ) : (
                 <p class="placeholder">Your model and its code will appear here</p>
               )}

@@ -61,7 +61,7 @@ function notesOn({ classes, validated, warnings }: Report, grouped: boolean): st
     quotedList(classes.filter((each) => is(each.validated)).map(({ label }) => label));
   const untested = classes.length > 0 ? named((tested) => tested === 0) : validated === 0 && 'The model';
   const rough = named((tested) => tested > 0 && tested < enoughTested);
-  const second = grouped ? 'another person or place' : 'a second recording, from another position';
+  const second = `a second recording that looks different${grouped ? ', of another person or place' : ''}`;
   return [
     untested && `${untested} could not be tested. That takes ${second}.`,
     rough && `Fewer than ${enoughTested} pictures of ${rough} were tested, so the score is rough. Add more.`,

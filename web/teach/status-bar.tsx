@@ -22,7 +22,7 @@ function News() {
   return (
     <p class="news" title={text}>
       <span role="status">{text}</span>
-      {!text && isAtRisk.value && !storageFailure.value && 'At risk until you download a copy'}
+      {!text && isAtRisk.value && !storageFailure.value && 'At risk: download a copy'}
     </p>
   );
 }

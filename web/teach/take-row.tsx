@@ -31,7 +31,7 @@ function MoveAndDelete({ noun, pictures, onLeaving }: ToolsProps) {
           }}
         >
           <option value="" disabled>
-            Move {noun} to…
+            Move to…
           </option>
           {others.map(({ id, name }) => (
             <option key={id}>{name}</option>

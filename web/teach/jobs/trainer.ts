@@ -1,7 +1,7 @@
 import { computed, signal, useSignalEffect } from '@preact/signals';
 import { createTrainer, type Trainer } from 'midfea/train';
 import { choose } from '../../models/choice.js';
-import { fingerprint, latestModel } from '../../models/taught.js';
+import { fingerprint, keepTaught } from '../../models/taught.js';
 import { isOpen, project } from '../../storage/stores.js';
 import type { Trouble } from '../../ui/callout.js';
 import { inPlainWords } from '../../ui/errors.js';
@@ -86,12 +86,12 @@ export function train(): Promise<void> {
         onProgress: ({ phase, fraction }) => job.report(phase, fraction),
       });
       job.stopped.throwIfAborted();
-      latestModel.set({ ...model, ...trainedOn, milliseconds: performance.now() - start });
+      keepTaught({ ...model, ...trainedOn, milliseconds: performance.now() - start });
       choose('taught');
     } catch (error) {
       // A trainer that has failed may be short of a picture, or have lost its worker.
       if (!job.stopped.aborted) discardTrainer();
-      else if (!job.isWanted()) project.announce('Training stopped, because a class has gone.');
+      else if (!job.isWanted()) project.announce('Training stopped, because the project changed.');
       throw error;
     }
   });
