@@ -14,9 +14,8 @@ import {
 } from './entries.js';
 import { freeName, isPlainClassName } from './names.js';
 
-export interface Picture extends PictureEntry {
-  standing: Standing;
-}
+/** As the steps have left it. */
+export type Picture = PictureEntry;
 
 /** Those pictures of a take that are in one class. There is at least one. */
 export interface Take extends Pick<Picture, 'id' | 'recorded' | 'value' | 'group'> {
@@ -82,13 +81,17 @@ function replay(steps: StepEntry[]) {
     for (const { ids, set } of step.changes) for (const id of ids) patches.set(id, { ...patches.get(id), ...set });
   }
   const undone = new Set<Id | undefined>(steps.filter((step) => step.undone).map(({ id }) => id));
-  /** What a later step has changed outlives the undoing of the step that made it. */
-  function patched<Thing extends ClassEntry | PictureEntry>(thing: Thing): Thing & { standing: Standing } {
-    const [own, ofTake] = [patches.get(thing.id), thing.kind === 'sample' ? patches.get(thing.takeId) : undefined];
-    return { ...thing, standing: undone.has(thing.by) && !own && !ofTake ? 'unmade' : 'present', ...ofTake, ...own };
+  function patched<Thing extends ClassEntry | PictureEntry>(thing: Thing): Thing & Patch {
+    const own = patches.get(thing.id);
+    const ofTake = thing.kind === 'sample' ? patches.get(thing.takeId) : undefined;
+    // What a later step has changed outlives the undoing of the step that made it.
+    if (own ?? ofTake) return { ...thing, ...ofTake, ...own };
+    return undone.has(thing.by) ? { ...thing, standing: 'unmade' } : thing;
   }
   return { settings, patched };
 }
+
+const standingOf = ({ standing }: Patch): Standing => standing ?? 'present';
 
 /** Two tabs, or an undo, can bring the same name twice. The later class gives way. */
 function withDistinctNames(classes: ProjectClass[]): ProjectClass[] {
@@ -113,16 +116,16 @@ export function viewOf(entries: Iterable<Entry>): View {
 
   const present: ProjectClass[] = [];
   const bin: BinItem[] = [];
-  for (const { id, name, standing } of [numberClass, ...all('class')].map(patched)) {
+  for (const { id, name, standing = 'present' } of [numberClass, ...all('class')].map(patched)) {
     const held = byClass.get(id) ?? [];
-    const isPresent = standing === 'present' || (standing === 'unmade' && held.some((p) => p.standing === 'present'));
+    const isPresent = standing === 'present' || (standing === 'unmade' && held.some((p) => standingOf(p) === 'present'));
     // The pictures that are wherever their class is. The others went to the bin on their own.
     const withClass = !isPresent && standing === 'unmade' ? 'unmade' : 'present';
-    const pictures = held.filter((picture) => picture.standing === withClass);
+    const pictures = held.filter((picture) => standingOf(picture) === withClass);
     if (isPresent) present.push({ id, name, pictures });
     else if (pictures.length > 0 || (standing !== 'emptied' && !isPlainClassName(name)))
       bin.push({ id, classId: id, isClass: true, name, pictures });
-    for (const take of takesOf(held.filter((picture) => picture.standing !== withClass)))
+    for (const take of takesOf(held.filter((picture) => standingOf(picture) !== withClass)))
       bin.push({ id: `${id} ${take.id}`, classId: id, isClass: false, name, pictures: take.pictures });
   }
 
