@@ -196,7 +196,9 @@ test('after one visit, the studio teaches with the host gone, even one that redi
   await answerOn(page).toBe('disc');
   await downloadTo(site.inScratch('offline.html'), button(page, 'Download a working page'));
   const notices = page.getByRole('link', { name: /notices/ });
-  expect(await notices.evaluate(async (link: HTMLAnchorElement) => (await fetch(link.href)).text())).toContain('## preact');
+  expect(await notices.evaluate(async (link: HTMLAnchorElement) => (await fetch(link.href)).text())).toContain(
+    '## preact',
+  );
   expect(from.requests.filter((path) => !path.startsWith('/some/sub path/'))).toEqual([]);
 });
 

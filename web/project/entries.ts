@@ -16,7 +16,6 @@ export interface Settings {
   /** Until it is chosen, the first picture decides. */
   mirror: boolean | undefined;
   recipe: RecipeName;
-  sensitivity: number;
   /** The ends of a number's sliders. */
   lowest: number;
   highest: number;
@@ -28,7 +27,6 @@ export const defaultSettings: Settings = {
   task: 'classes',
   mirror: undefined,
   recipe: 'default',
-  sensitivity: 0.5,
   lowest: 0,
   highest: 100,
   era: '',

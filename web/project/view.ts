@@ -118,7 +118,8 @@ export function viewOf(entries: Iterable<Entry>): View {
   const bin: BinItem[] = [];
   for (const { id, name, standing = 'present' } of [numberClass, ...all('class')].map(patched)) {
     const held = byClass.get(id) ?? [];
-    const isPresent = standing === 'present' || (standing === 'unmade' && held.some((p) => standingOf(p) === 'present'));
+    const isPresent =
+      standing === 'present' || (standing === 'unmade' && held.some((p) => standingOf(p) === 'present'));
     // The pictures that are wherever their class is. The others went to the bin on their own.
     const withClass = !isPresent && standing === 'unmade' ? 'unmade' : 'present';
     const pictures = held.filter((picture) => standingOf(picture) === withClass);

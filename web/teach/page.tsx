@@ -76,7 +76,7 @@ export default function TeachPage() {
             {trainer.value && <SeenRegion by={trainer.value} />}
           </Viewfinder>
           {readout && (
-            <section class="panel live-result" aria-labelledby="live-heading">
+            <section class="panel" aria-labelledby="live-heading">
               <div class="toolbar">
                 <h2 id="live-heading" class="grow">
                   Live result
