@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
 import { loadModel } from 'midfea';
@@ -66,8 +66,7 @@ test('three classes taught by camera survive a reload, answer live, and answer t
   await showToCamera(page, [drawClutter(1)]);
   await answerOn(page).toBe('Unknown');
 
-  mkdirSync(site.inScratch('app'));
-  const model = await downloadTo(site.inScratch('app/model.midfea'), button(page, /^Download model/));
+  const model = await downloadTo(site.inScratch('model.midfea'), button(page, /^Download model/));
   const pictures = [...shapes.map((shape) => drawShape(shape, 501)), drawClutter(2)];
   const paths = pictures.map((picture, index) => writePng(site.inScratch(`${index}.png`), picture));
   const predictions = await predictWithCli(model, paths);
@@ -77,9 +76,15 @@ test('three classes taught by camera survive a reload, answer live, and answer t
     await answerOn(page).toBe(unknown ? 'Unknown' : label);
     for (const [name, shown] of await barsOn(page)) expect(Math.abs(shown - scores[name]!)).toBeLessThan(0.006);
   }
+});
 
-  await button(page, 'Close picture').click();
-  await button(page, 'Turn off').click();
+test('the copied code and the working page both name what the camera shows, the page from a file and offline', async () => {
+  writeShapeFolders(site.inScratch('plenty'), 12);
+  const page = await site.open('teach');
+  await choose(button(page, /^Folder/), site.inScratch('plenty'));
+  await newsOn(page).toContain('Added 36 pictures');
+  await train(page);
+  await downloadTo(site.inScratch('app/model.midfea'), button(page, /^Download model/));
   site.film([drawShape('stripes', 502)]);
   const app = await site.visit(await serveSnippet(page));
   await textOf(app.locator('output')).toBe('stripes');
