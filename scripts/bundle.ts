@@ -56,7 +56,11 @@ const entries = await build(
 );
 // The codecs' glue names binaries that it is never left to find, and users' bundlers must not look for them.
 const worker = await build(
-  options({ worker: 'wasm/worker/main.ts' }, 'dist/midfea', { 'import.meta.url': '"file:///"' }),
+  options({ worker: 'wasm/worker/main.ts' }, 'dist/midfea', {
+    'import.meta.url': '"file:///"',
+    __dirname: '""',
+    __filename: '""',
+  }),
 );
 const classic = await build(classicScript());
 
