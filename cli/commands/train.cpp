@@ -27,11 +27,13 @@ std::string validation_text(const Trained& trained, const std::map<SampleId, con
                                 report.confusion.class_accuracy(label)});
     }
   }
-  std::string text = "On samples that were held out in turn:\n\n" + scores_text(model.labels(), scores) + "\n" + report.scope + "\n\n";
+  std::string text =
+      "On samples that were held out in turn:\n\n" + scores_text(model.labels(), scores) + "\n" + report.scope + "\n\n";
   if (model.is_regressor()) {
     Table worst{{{"Largest errors", "Value", "Taken for"}}};
     for (const auto& miss : std::span(report.worst).first(std::min(report.worst.size(), most_mistakes))) {
-      worst.rows.push_back({items.at(miss.sample)->file.path, with_digits(miss.truth, 10), with_digits(miss.predicted, 10)});
+      worst.rows.push_back(
+          {items.at(miss.sample)->file.path, with_digits(miss.truth, 10), with_digits(miss.predicted, 10)});
     }
     return text + table_text(worst) + "\n";
   }

@@ -33,7 +33,8 @@ void roots_of_means(const Maps& maps, const MeanCell& cell, std::vector<std::int
     }
     std::ranges::copy(four, &sums[4 * group]);
   }
-  std::ranges::transform(sums, roots, [area = cell.area()](int sum) { return std::sqrt(static_cast<float>(sum) / area); });
+  std::ranges::transform(sums, roots,
+                         [area = cell.area()](int sum) { return std::sqrt(static_cast<float>(sum) / area); });
 }
 
 }  // namespace

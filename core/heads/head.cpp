@@ -39,7 +39,9 @@ Head::Head(const format::ModelSpec& spec, std::span<const Block> blocks)
       blocks_(blocks.begin(), blocks.end()),
       basis_(spec.basis.get(), blocks),
       neuron_basis_(own_basis(neuron_spec_, blocks)),
-      neurons_(spec.neurons ? std::optional(NeuronSelectivity(*spec.neurons, neuron_basis_ ? neuron_basis_->rank() : inputs())) : std::nullopt),
+      neurons_(spec.neurons
+                   ? std::optional(NeuronSelectivity(*spec.neurons, neuron_basis_ ? neuron_basis_->rank() : inputs()))
+                   : std::nullopt),
       linear_(spec.linear.get(), neurons_ && !neuron_basis_ ? neurons_->neurons() : inputs()) {
   check_model(novelty_ != nullptr && basis_.rank() > basis_.scores() && is_sound(*novelty_),
               "test for unknown pictures");
@@ -73,7 +75,8 @@ void Head::predict(const Features& features, HeadScratch& scratch, Prediction& p
     scratch.projected.resize(neuron_basis_->rank());
     neuron_basis_->project(std::array<const Features*, 1>{&scratch.part}, scratch.projected.data(), scratch.products);
     neurons_->encode(scratch.projected, prediction.neurons);
-    for (int n = 0; n < neurons(); ++n) prediction.scores[output_of(n)] += neuron_spec_->votes[n] * prediction.neurons[n];
+    for (int n = 0; n < neurons(); ++n)
+      prediction.scores[output_of(n)] += neuron_spec_->votes[n] * prediction.neurons[n];
   }
   prediction.label = static_cast<int>(std::ranges::max_element(prediction.scores) - prediction.scores.begin());
   prediction.value = regressor_ != nullptr ? regressed_value(*regressor_, prediction.scores[0]) : 0;

@@ -134,7 +134,8 @@ struct Tap {
       simd::unrolled<depthwise_blocks>([&](int b) {
         const Ints quads = simd::load(input + b * block);
         sums[2 * b] += simd::even_unsigned(quads) * simd::as<Shorts>(simd::load(weights + 2 * b * simd::lanes));
-        sums[2 * b + 1] += simd::odd_unsigned(quads) * simd::as<Shorts>(simd::load(weights + (2 * b + 1) * simd::lanes));
+        sums[2 * b + 1] +=
+            simd::odd_unsigned(quads) * simd::as<Shorts>(simd::load(weights + (2 * b + 1) * simd::lanes));
       });
     }
     simd::unrolled<depthwise_blocks>([&](int b) {

@@ -31,7 +31,8 @@ Recipe with_network(int network_side, int midfea_side) {
   for (StreamRecipe& stream : recipe.streams) {
     stream.size = static_cast<float>(midfea_side) / static_cast<float>(network_side);
   }
-  recipe.streams.push_back({.name = "network", .front = FrontKind::network, .weight = 12, .scales = {100}, .cells = {1, 2}});
+  recipe.streams.push_back(
+      {.name = "network", .front = FrontKind::network, .weight = 12, .scales = {100}, .cells = {1, 2}});
   return recipe;
 }
 
@@ -160,7 +161,9 @@ std::vector<float> StreamRecipe::shares() const {
   return result;
 }
 
-std::vector<std::string> Recipe::names() { return {"default", "compact", "accurate", "paper", "convnet", "convnet-pyramid"}; }
+std::vector<std::string> Recipe::names() {
+  return {"default", "compact", "accurate", "paper", "convnet", "convnet-pyramid"};
+}
 
 Recipe Recipe::named(std::string_view name) {
   Recipe recipe;

@@ -73,12 +73,14 @@ Task<Trained> Trainer::train(TrainingRequest request) {
   if (recipe().adapt) tuning = co_await adapt(tuning, set, overview);
 
   const FeatureSpace space(samples_->blocks(), tuning.block_weights, rows_of(set.examples), host);
-  const LinearTask task{set, space, samples_->similarities(), loss_for(set, recipe()), costs_of(set, tuning), recipe().seed, host};
+  const LinearTask task{set,           space, samples_->similarities(), loss_for(set, recipe()), costs_of(set, tuning),
+                        recipe().seed, host};
   const Discriminants discriminants = co_await fit_discriminants(task);
 
   format::ModelSpec model = samples_->dictionary();
   model.block_weights.assign(space.weights().begin(), space.weights().end());
-  model.basis = std::make_unique<format::BasisSpec>(format::BasisSpec{.scores = static_cast<std::uint32_t>(set.outputs())});
+  model.basis =
+      std::make_unique<format::BasisSpec>(format::BasisSpec{.scores = static_cast<std::uint32_t>(set.outputs())});
   space.quantise(discriminants.directions, *model.basis);
   model.novelty = std::make_unique<format::NoveltySpec>(train_novelty(
       task, discriminants, overview, *samples_, request.sensitivity.value_or(recipe().sensitivity), *model.basis));

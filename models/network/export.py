@@ -13,10 +13,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from rounding import whole_numbers
-from student import PIXEL_STEP, Layer, Student
 from torch import Tensor
 from torch.nn import functional
+
+from rounding import whole_numbers
+from student import PIXEL_STEP, Layer, Student
 from train import SIDE, load_student
 
 SCHEMA = Path(__file__).parents[2] / "core/format/model.fbs"

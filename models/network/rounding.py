@@ -34,7 +34,7 @@ def round_filters(filters: Tensor, grain: float, depthwise: bool) -> Tensor:
 
 
 def round_together(filters: Tensor, covariance: Tensor) -> Tensor:
-    """Rounds 1×1 filters an input at a time, and lets the later weights make up for each error (Frantar et al. 2023)."""
+    """Rounds 1×1 filters an input at a time, and lets later weights make up for each error (Frantar et al. 2023)."""
     steps = steps_of(filters, COARSE, False)
     order = covariance.diagonal().argsort(descending=True)
     rest = (filters / steps).flatten(1)[:, order].double()

@@ -4,10 +4,11 @@ from itertools import pairwise
 
 import timm
 import torch
-from published import CHECKPOINT, MEAN, SPREAD
-from rounding import FINE, round_filters
 from torch import Tensor, nn
 from torch.nn import functional
+
+from published import CHECKPOINT, MEAN, SPREAD
+from rounding import FINE, round_filters
 
 # Every activation lies between 0 and this, or within this of 0, and takes one of 128 levels there.
 RANGE = 6.0

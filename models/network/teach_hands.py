@@ -8,10 +8,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from corpus import HANDS, SIDE, files_of
 from mediapipe.python.solutions.hands import HAND_CONNECTIONS, Hands
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
+
+from corpus import HANDS, SIDE, files_of
 
 # The square's side, in widths of the hand.
 SURROUND = 2.2

@@ -9,11 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from corpus import PHOTOS, files_of, square
 from PIL import Image
-from published import normalise
 from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
 from transformers import AutoModel
+
+from corpus import PHOTOS, files_of, square
+from published import normalise
 
 # At this size and in 8 bits, DINOv2 is four times as fast as at 224 in floats.
 DINO_SIDE = 154

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import timm
 import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
 from published import CHECKPOINT, normalise
 from rounding import round_together
 from student import Student, from_published, pooled
-from torch import Tensor, nn
-from torch.nn import functional
 from views import Batch, Views
 
 SIDE = 192
@@ -29,7 +30,7 @@ ROUNDED_SHARE = 0.04
 
 
 class Teachers(nn.Module):
-    """Puts what each teacher says in terms of the published features, which an hour's training can only hope to keep."""
+    """Puts what each teacher says in terms of the published features, which a short training is best to keep."""
 
     centre: Tensor
     dino_products: Tensor

@@ -114,7 +114,9 @@ TEST_CASE("a class includes its mirror image, unless that is another class") {
   for (const bool handed : {false, true}) {
     Random random(44);
     Trainer trainer(quick_recipe());
-    const auto picture = [&](int label) { return figure(handed ? 0 : 2 * label, random, handed && label == 1 ? 0.72F : 0.28F); };
+    const auto picture = [&](int label) {
+      return figure(handed ? 0 : 2 * label, random, handed && label == 1 ? 0.72F : 0.28F);
+    };
     for (int i = 0; i < 20; ++i) trainer.add(sample_of(std::to_string(i % 2), picture(i % 2)));
     const auto [model, report] = trainer.train().finish();
     Workspace workspace;

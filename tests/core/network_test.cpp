@@ -47,9 +47,11 @@ PlainMaps plain_layer(const format::NetworkLayerSpec& layer, const std::vector<s
                       const std::vector<PlainMaps>& earlier) {
   const PlainMaps& input = earlier.back();
   const int stride = layer.stride, size = layer.size, depth = layer.depthwise ? 1 : input.channels;
-  PlainMaps result{(input.width + stride - 1) / stride, (input.height + stride - 1) / stride, layer.outputs, layer.zero};
+  PlainMaps result{(input.width + stride - 1) / stride, (input.height + stride - 1) / stride, layer.outputs,
+                   layer.zero};
   for (int i = 0; i < result.width * result.height * result.channels; ++i) {
-    const int output = i % result.channels, x = i / result.channels % result.width, y = i / result.channels / result.width;
+    const int output = i % result.channels, x = i / result.channels % result.width,
+              y = i / result.channels / result.width;
     int sum = layer.biases[output];
     for (int tap = 0; tap < size * size * depth; ++tap) {
       sum += weights[output * size * size * depth + tap] * input.at(x * stride + tap / depth % size - size / 2,
@@ -92,12 +94,14 @@ TEST_CASE("the network runner agrees with a plain version on random networks and
     const Image picture = noise_picture(1 + random.below(23), 1 + random.below(17), random);
     std::vector<PlainMaps> maps{{picture.width, picture.height, 4, 64}};
     for (const std::uint32_t pixel : picture.pixels) {
-      for (int channel = 0; channel < 4; ++channel) maps[0].levels.push_back(channel < 3 ? pixel >> (8 * channel + 1) & 127 : 0);
+      for (int channel = 0; channel < 4; ++channel)
+        maps[0].levels.push_back(channel < 3 ? pixel >> (8 * channel + 1) & 127 : 0);
     }
     const auto one_of = [&](auto... options) { return std::array{options...}[random.below(sizeof...(options))]; };
     const auto odd = [&] { return static_cast<std::uint8_t>(one_of(1, 3, 5)); };
     const auto zero = [&] { return static_cast<std::uint8_t>(one_of(0, 64)); };
-    const auto narrow = static_cast<std::uint16_t>(one_of(4, 20, 32)), wide = static_cast<std::uint16_t>(one_of(36, 64, 100));
+    const auto narrow = static_cast<std::uint16_t>(one_of(4, 20, 32)),
+               wide = static_cast<std::uint16_t>(one_of(36, 64, 100));
     format::NetworkSpec spec;
     for (const format::NetworkLayerSpec& layer : std::vector<format::NetworkLayerSpec>{
              {.outputs = narrow, .size = odd(), .stride = 2, .zero = zero()},
@@ -167,7 +171,8 @@ TEST_CASE("a mean pyramid pools roots of means, and shares out all of the eviden
     expected.push_back(std::sqrt((maps.at(channel, x, y) + maps.at(channel, x + 1, y)) / 2.0) - 6.5);
   }
   const double largest = std::max(std::ranges::max(expected), -std::ranges::min(expected));
-  for (int i = 0; i < 32; ++i) CHECK(std::abs(levels[row_alignment + i] - feature_zero - 63 * expected[i] / largest) < 0.51);
+  for (int i = 0; i < 32; ++i)
+    CHECK(std::abs(levels[row_alignment + i] - feature_zero - 63 * expected[i] / largest) < 0.51);
 
   std::vector<float> evidence(levels.size());
   evidence[row_alignment + 8 + 3] = 2;

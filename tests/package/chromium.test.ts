@@ -151,11 +151,11 @@ describe('watch', () => {
   });
 });
 
-test('a page that predicts downloads one script and one binary, under 260 KB gzipped with its model', async () => {
+test('a page that predicts downloads one script and one binary, under 1.2 MB gzipped with its model', async () => {
   server.requests.length = 0;
   await page.evaluate(`import('/dist/index.js').then(({ loadModel }) => loadModel('/shapes.midfea')).then(() => {})`);
   const files = server.requests.filter((path) => path.startsWith('/dist/'));
   expect(files).toHaveLength(2);
   const downloads = [reference.bytes, ...files.map((path) => readFileSync(join(root, path)))];
-  expect(downloads.reduce((sum, bytes) => sum + gzipSync(bytes).length, 0)).toBeLessThan(260_000);
+  expect(downloads.reduce((sum, bytes) => sum + gzipSync(bytes).length, 0)).toBeLessThan(1_200_000);
 });

@@ -253,6 +253,18 @@ test('the kind of model is kept in the project, and in what is trained from it',
   expect(model.recipe).toBe('compact');
 });
 
+test('the sensitivity is saved in the model', async () => {
+  const page = await openWithShapes();
+  await page.getByText('Options', { exact: true }).click();
+  const noveltyAt = async (sensitivity: string) => {
+    await page.getByRole('slider', { name: 'Sensitivity' }).fill(sensitivity);
+    await train(page);
+    using model = await loadModel(await downloadTo(site.inScratch('keen.midfea'), button(page, /^Download model/)));
+    return (await model.predict({ data: new Uint8Array(64).fill(90), width: 8, height: 8 })).novelty;
+  };
+  expect(await noveltyAt('1')).toBeGreaterThan((await noveltyAt('0.1')) + 1);
+});
+
 test('a number is taught with a slider for each recording, and survives a round trip', async () => {
   const discOf = (size: number, seed: number) => drawShape('disc', seed, 160, 120, size / 100);
   const page = await site.open('teach');

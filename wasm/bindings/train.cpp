@@ -109,7 +109,9 @@ Bytes file(const Trained& trained) { return copy_of<Bytes>(trained.model.save())
 int samples(const Trained& trained) { return trained.report.samples; }
 int validated(const Trained& trained) { return trained.report.validated; }
 Figure accuracy(const Trained& trained) { return headline(trained, trained.report.confusion.accuracy()); }
-Figure mean_class_accuracy(const Trained& trained) { return headline(trained, trained.report.confusion.mean_class_accuracy()); }
+Figure mean_class_accuracy(const Trained& trained) {
+  return headline(trained, trained.report.confusion.mean_class_accuracy());
+}
 Figure mean_absolute_error(const Trained& trained) { return figure(trained.report.mean_absolute_error); }
 Mistakes mistakes(const Trained& trained) { return Mistakes(val::array(trained.report.mistakes)); }
 Misses worst(const Trained& trained) { return Misses(val::array(trained.report.worst)); }

@@ -13,7 +13,7 @@ function digest(bytes: Uint8Array): string {
 export const digestOf = async (file: Blob) => digest(new Uint8Array(await file.arrayBuffer()));
 
 /** Changes with anything that would change the model or its report. */
-export function fingerprintOf({ settings: { task, recipe }, mirror, taught }: View): string {
+export function fingerprintOf({ settings: { task, recipe, sensitivity }, mirror, taught }: View): string {
   const contents = taught.map(({ name, pictures }) => [name, pictures.map((p) => [p.id, p.value, burstOf(p)])]);
-  return digest(new TextEncoder().encode(JSON.stringify([task, recipe, mirror, contents])));
+  return digest(new TextEncoder().encode(JSON.stringify([task, recipe, sensitivity, mirror, contents])));
 }

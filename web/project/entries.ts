@@ -16,6 +16,8 @@ export interface Settings {
   /** Until it is chosen, the first picture decides. */
   mirror: boolean | undefined;
   recipe: RecipeName;
+  /** How readily the model says Unknown, from 0 to 1. */
+  sensitivity: number;
   /** The ends of a number's sliders. */
   lowest: number;
   highest: number;
@@ -27,6 +29,7 @@ export const defaultSettings: Settings = {
   task: 'classes',
   mirror: undefined,
   recipe: 'default',
+  sensitivity: 0.5,
   lowest: 0,
   highest: 100,
   era: '',

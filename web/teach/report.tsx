@@ -101,6 +101,9 @@ export function ReportPanel({ model: { report: trained, grouped = false } }: { m
           </ul>
         </>
       )}
+      {validated > 0 && !grouped && (
+        <p class="hint">If these come from one sitting, that says nothing of another person, room or day.</p>
+      )}
       {notes.length > 0 && (
         <Callout tone="note">
           {notes.map((note) => (

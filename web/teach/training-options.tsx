@@ -1,6 +1,9 @@
 import type { RecipeName } from 'midfea/train';
 import { changeSettings } from '../project/edits.js';
 import { project } from '../storage/stores.js';
+import { Slider } from '../ui/controls.js';
+import { percent } from '../ui/text.js';
+import { useGesture } from './one-step.js';
 
 const recipes: { recipe: RecipeName; name: string; about: string }[] = [
   {
@@ -13,6 +16,7 @@ const recipes: { recipe: RecipeName; name: string; about: string }[] = [
 
 export function TrainingOptions() {
   const { settings } = project.view;
+  const gesture = useGesture();
   return (
     <details>
       <summary>Options</summary>
@@ -30,6 +34,22 @@ export function TrainingOptions() {
           </label>
         ))}
       </fieldset>
+      <p class="hint">
+        <strong>Sensitivity</strong>: how readily the model says Unknown.
+      </p>
+      <div class="slider">
+        <Slider
+          label="Sensitivity"
+          valueText={percent(settings.sensitivity)}
+          min={0}
+          max={1}
+          step={0.05}
+          value={settings.sensitivity}
+          onInput={(sensitivity) => changeSettings(project, 'the sensitivity', { sensitivity }, gesture.step())}
+          onDone={gesture.end}
+        />
+        <span class="figure">{percent(settings.sensitivity)}</span>
+      </div>
     </details>
   );
 }

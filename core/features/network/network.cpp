@@ -64,7 +64,8 @@ StageView view_first_filters(const NetworkLayer::Layout& layout, std::span<const
   return view;
 }
 
-[[gnu::noinline]] void halve_colours(const std::uint32_t* __restrict pixels, int count, std::uint8_t* __restrict levels) {
+[[gnu::noinline]] void halve_colours(const std::uint32_t* __restrict pixels, int count,
+                                     std::uint8_t* __restrict levels) {
   for (int i = 0; i < count; ++i) {
     const std::uint32_t halves = pixels[i] >> 1 & 0x7f7f7f;
     std::memcpy(levels + i * sizeof(halves), &halves, sizeof(halves));

@@ -104,7 +104,8 @@ Task<Discriminants> fit_in_span(const LinearTask& task) {
     co_yield Progress{phase, 1 - std::pow(0.85F, static_cast<float>(sweep))};
   }
 
-  Discriminants result{task.space.no_directions(task.set.outputs()), examples, Matrix(task.set.outputs(), examples.size())};
+  Discriminants result{task.space.no_directions(task.set.outputs()), examples,
+                       Matrix(task.set.outputs(), examples.size())};
   task.space.add(result.directions, rows_of(examples), problems.back().duals);
   for (int i = 0; i < examples.size(); ++i) {
     const int fold = examples[i].placement.fold() < 0 ? fold_count : examples[i].placement.fold();

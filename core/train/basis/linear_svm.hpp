@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/train/solvers/dual_descent.hpp"
 #include "core/train/basis/feature_space.hpp"
 #include "core/train/samples/training_set.hpp"
+#include "core/train/solvers/dual_descent.hpp"
 
 namespace midfea {
 

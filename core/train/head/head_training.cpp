@@ -70,7 +70,8 @@ Task<Voters> train_neurons(const LinearTask& task, const std::vector<int>& judge
   const auto neurons = static_cast<int>(kinds.classes.size());
 
   // The solver wants each class's examples together.
-  std::vector<int> chosen = even_subset(set.examples, set.kinds, std::max(most_solved_examples, 4 * neurons), task.seed);
+  std::vector<int> chosen =
+      even_subset(set.examples, set.kinds, std::max(most_solved_examples, 4 * neurons), task.seed);
   std::ranges::stable_sort(chosen, {}, [&](int i) { return set.examples[i].kind; });
   std::vector<int> counts(set.kinds), firing;
   for (const int i : chosen) {

@@ -115,9 +115,9 @@ Task<Kinds> find_kinds(const LinearTask& task, int first, int count, const Recip
   kinds.reader = set.kinds <= most_rank ? Matrix(Matrix::Identity(set.kinds, set.kinds))
                                         : Matrix(principal_components(scores).directions.leftCols(most_rank));
   kinds.basis.scores = kinds.reader.cols();
-  space.quantise({times(found.directions.sums, kinds.reader) / 2,
-                  transposed_times(kinds.reader, found.directions.totals) / 2},
-                 kinds.basis);
+  space.quantise(
+      {times(found.directions.sums, kinds.reader) / 2, transposed_times(kinds.reader, found.directions.totals) / 2},
+      kinds.basis);
   for (int row = 0; row < kinds.reader.cols(); ++row) kinds.basis.biases[row] += kinds.reader.col(row).sum() / 2;
   kinds.seen = project_rows(kinds.basis, blocks, rows, task.host);
   kinds.held_out = transposed_times(kinds.reader, scores);

@@ -4,8 +4,8 @@
 
 #include "core/base/host.hpp"
 #include "core/base/task.hpp"
-#include "core/train/solvers/algebra.hpp"
 #include "core/train/recipe.hpp"
+#include "core/train/solvers/algebra.hpp"
 
 namespace midfea {
 

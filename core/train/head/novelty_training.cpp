@@ -64,7 +64,8 @@ std::vector<Familiarity> held_out_familiarities(const LinearTask& task, const Di
 }
 
 // A regressor's scores are no classes, so only its likeness counts.
-format::NoveltySpec scale_novelty(const std::vector<Familiarity>& seen, float ceiling, float sensitivity, bool has_classes) {
+format::NoveltySpec scale_novelty(const std::vector<Familiarity>& seen, float ceiling, float sensitivity,
+                                  bool has_classes) {
   const auto per_typical = [&](float Familiarity::* sign, float least) {
     float sum = 0;
     for (const Familiarity& one : seen) sum += one.*sign;
@@ -105,14 +106,18 @@ format::NoveltySpec train_novelty(const LinearTask& task, const Discriminants& d
   task.space.add(origin, strangers, Vector::Constant(strangers.size(), 1 / std::max<float>(strangers.size(), 1)));
   // The general network knows things from rooms. Without it every block has a say, whatever suits the classifier.
   const auto blocks = static_cast<int>(task.space.blocks().size());
-  const Vector weights = has_network ? Vector(Vector::Unit(blocks, samples.summary_block())) : Vector(Vector::Constant(blocks, 1.0F / static_cast<float>(blocks)));
+  const Vector weights = has_network ? Vector(Vector::Unit(blocks, samples.summary_block()))
+                                     : Vector(Vector::Constant(blocks, 1.0F / static_cast<float>(blocks)));
   const Matrix directions = likeness_directions(task, overview, origin.sums, weights);
   task.space.quantise_from(directions.rightCols(1), origin.sums, weights, basis);
 
   format::BasisSpec by_fold{.scores = 1};
   task.space.quantise_from(directions, origin.sums, weights, by_fold);
   return scale_novelty(held_out_familiarities(task, discriminants, by_fold),
-                       has_network ? ceiling_with_network : strangers.empty() ? ceiling_from_zero : ceiling_from_strangers, sensitivity, !task.set.is_regression());
+                       has_network         ? ceiling_with_network
+                       : strangers.empty() ? ceiling_from_zero
+                                           : ceiling_from_strangers,
+                       sensitivity, !task.set.is_regression());
 }
 
 }  // namespace midfea

@@ -80,8 +80,7 @@ std::vector<int> find_groups(std::span<const FoldSample> samples, int kinds) {
   Groups groups(samples.size());
   std::map<std::int64_t, int> bursts;
   for (int i = 0; i < samples.size(); ++i) {
-    if (const auto burst = samples[i].burst)
-      groups.join(i, bursts.try_emplace(*burst, i).first->second);
+    if (const auto burst = samples[i].burst) groups.join(i, bursts.try_emplace(*burst, i).first->second);
   }
   for (const std::vector<int>& members : members_by_kind(samples, kinds)) join_near_identical(samples, members, groups);
   std::vector<int> roots(samples.size());

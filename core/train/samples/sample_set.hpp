@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "core/features/extractor.hpp"
-#include "core/train/samples/folds.hpp"
 #include "core/train/recipe.hpp"
 #include "core/train/report.hpp"
 #include "core/train/sample.hpp"
+#include "core/train/samples/folds.hpp"
 #include "core/train/samples/similarities.hpp"
 
 namespace midfea {

@@ -82,6 +82,7 @@ export function train(): Promise<void> {
     try {
       const link = await trainerLink();
       const model = await link.train(view, {
+        sensitivity: view.settings.sensitivity,
         signal: job.stopped,
         onProgress: ({ phase, fraction }) => job.report(phase, fraction),
       });
