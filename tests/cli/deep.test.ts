@@ -94,7 +94,7 @@ describe('pictures that use a sliver of 16 bits', () => {
   });
 
   test('do so as floats in any unit', () => {
-    here.ok('for f in heat/*/*/*.png; do mkdir -p warm/${f%/*}; vips linear $f warm/$f.tif -- 0.01 -273.15; done');
+    here.ok('for f in heat/*/*/*.png; do mkdir -p warm/${f%/*}; vips linear $f warm/$f.tif -- 0.001 -9.7; done');
     here.ok('midfea train warm -o warm.midfea');
     expect(here.scores('midfea eval warm.midfea warm').accuracy).toBeGreaterThan(0.9);
   });
