@@ -4,6 +4,7 @@ import type { Picture, PixelFormat } from './picture.js';
 const formats: (string | null)[] = ['I420', 'NV12', 'RGBX', 'BGRX'] satisfies PixelFormat[];
 const matrices: (string | null)[] = [null, 'rgb', 'bt709', 'bt470bg', 'smpte170m'];
 const highDynamicRange: (string | null)[] = ['pq', 'hlg'];
+const wideGamuts: (string | null)[] = ['bt2020', 'smpte432'];
 
 /** A browser that does not report a frame's rotation may hand over a phone's planes sideways. */
 export function reportsRotation(): boolean {
@@ -19,6 +20,7 @@ export function hasPlainPlanes(frame: VideoFrame & { rotation?: number; flip?: b
     formats.includes(frame.format) &&
     matrices.includes(colorSpace.matrix) &&
     !highDynamicRange.includes(colorSpace.transfer) &&
+    !wideGamuts.includes(colorSpace.primaries) &&
     visibleRect?.width === frame.displayWidth &&
     visibleRect.height === frame.displayHeight
   );
