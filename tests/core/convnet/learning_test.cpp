@@ -36,10 +36,10 @@ Recipe small_recipe(const std::string& name, const std::string& training) {
   recipe.width = recipe.height = picture_side;
   recipe.jitter = 0;
   recipe.settings().set("convnet", training);
-  recipe.network.sparsity_trials = 2;
-  recipe.network.stages = {{{{8, 5, 1, 1, 4, 2}, {.sparsity = 0, .samples = 128, .crop = 14}},
+  recipe.convnet.sparsity_trials = 2;
+  recipe.convnet.stages = {{{{8, 5, 1, 1, 4, 2}, {.sparsity = 0, .samples = 128, .crop = 14}},
                             {{12, 3, 1, 4, 6, 3}, {.sparsity = 0.5F, .samples = 64, .crop = 8}}}};
-  recipe.network.fine_tuning.epochs = 2;
+  recipe.convnet.fine_tuning.epochs = 2;
   return recipe;
 }
 
@@ -57,7 +57,7 @@ Trained train_on_stripes(const Recipe& recipe, int count, bool meaningful = true
 struct Lesson {
   std::vector<Image> pictures;
   std::vector<int> classes;
-  ConvnetOptions options = small_recipe("convnet", "U+U+").network;
+  ConvnetOptions options = small_recipe("convnet", "U+U+").convnet;
 
   Lesson() {
     Random random(31);
@@ -96,7 +96,7 @@ TEST_CASE("every kind of network learns a simple task, and predicts from its fil
 
 TEST_CASE("the report of a tuned network comes from pictures whose labels it never saw", "[convnet]") {
   Recipe recipe = small_recipe("convnet", "R+R+");
-  recipe.network.fine_tuning = {.epochs = 25, .rate = 0.1F, .dropout = 0, .jitter = 0};
+  recipe.convnet.fine_tuning = {.epochs = 25, .rate = 0.1F, .dropout = 0, .jitter = 0};
   const Report report = train_on_stripes(recipe, 120, false).report;
   CHECK(report.validated == 24);
   CHECK(report.mistakes.size() >= 9);
