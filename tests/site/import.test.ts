@@ -95,6 +95,7 @@ test('a round trip keeps the order of the classes, the mirroring, and which reco
   const saved = await downloadProject(page, 'there.zip');
   const takes = ({ samples }: typeof saved) => [...new Set(samples.map(({ target, burst }) => `${target} ${burst}`))];
   expect(takes(saved)).toEqual(['first 0', 'first 1', 'Class 2 0']);
+  await page.close();
 
   const fresh = await site.open('teach');
   await untilSaved(fresh);
