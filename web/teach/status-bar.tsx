@@ -4,7 +4,7 @@ import { IconButton } from '../ui/controls.js';
 import { count } from '../ui/text.js';
 import { Bin } from './bin.js';
 import { busyWith } from './jobs/activity.js';
-import { downloadProject, isAtRisk } from './jobs/export.js';
+import { canDownload, downloadProject, isAtRisk } from './jobs/export.js';
 import { Progress } from './progress.js';
 import { storageFailures } from './storage-warnings.js';
 
@@ -69,7 +69,7 @@ export function StatusBar() {
         icon="download"
         label="Download project"
         text="Download project"
-        disabled={project.view.pictures.size === 0}
+        disabled={!canDownload.value}
         onClick={() => void downloadProject()}
       />
     </aside>

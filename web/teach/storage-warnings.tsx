@@ -1,8 +1,8 @@
 import type { StorageFailure } from '../storage/saved-map.js';
-import { project, saveAll, storageFailure } from '../storage/stores.js';
+import { saveAll, storageFailure } from '../storage/stores.js';
 import { Callout } from '../ui/callout.js';
 import { Icon } from '../ui/icon.js';
-import { downloadProject, isAtRisk } from './jobs/export.js';
+import { canDownload, downloadProject, isAtRisk } from './jobs/export.js';
 
 const onlyHere = 'only in this tab, and will be lost when it closes.';
 
@@ -21,7 +21,7 @@ export const storageFailures: Record<StorageFailure, { title: string; advice: st
 
 function DownloadCopy() {
   return (
-    <button class="button small" disabled={project.view.pictures.size === 0} onClick={() => void downloadProject()}>
+    <button class="button small" disabled={!canDownload.value} onClick={() => void downloadProject()}>
       <Icon name="download" />
       Download a copy
     </button>

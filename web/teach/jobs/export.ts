@@ -5,7 +5,7 @@ import { isPersistent } from '../../storage/persistence.js';
 import { project, savedSlot } from '../../storage/stores.js';
 import { download } from '../../ui/files.js';
 import { pack } from '../archive/client.js';
-import { perform } from './activity.js';
+import { busyWith, perform } from './activity.js';
 import { mirror } from './mirror.js';
 
 const lastDownload = savedSlot<{ fingerprint: string }>('download');
@@ -16,6 +16,8 @@ export const isAtRisk = computed(() => {
   const downloaded = lastDownload.get();
   return !downloaded || downloaded.fingerprint !== fingerprint.value;
 });
+
+export const canDownload = computed(() => project.view.pictures.size > 0 && !busyWith.value);
 
 export function downloadProject(): Promise<void> {
   return perform({ kind: 'exporting' }, 'Packing the project', async ({ stopped }) => {
