@@ -21,11 +21,21 @@ function merged({ name, train, test }: Task): Task {
 export async function neuronTable(): Promise<string> {
   const tasks = allTasks();
   const mixtures = tasks.filter(({ train }) => labelsOf(train).length > MIXTURES).map(merged);
-  const rows = await inTurn(Object.entries({ 'As they are': tasks, 'Merged into three classes': mixtures }), async ([name, some]) => {
-    const pairs = await inTurn(some, async (task) => [await scoreOf(byCli(...settings('ns=off')), task), await scoreOf(byCli(), task)]);
-    const gains = pairs.map(([off = NaN, on = NaN]) => on - off);
-    return [name, some.length, ...[...transpose<number>(pairs).map(average), Math.min(...gains), Math.max(...gains)].map(percent)];
-  });
+  const rows = await inTurn(
+    Object.entries({ 'As they are': tasks, 'Merged into three classes': mixtures }),
+    async ([name, some]) => {
+      const pairs = await inTurn(some, async (task) => [
+        await scoreOf(byCli(...settings('ns=off')), task),
+        await scoreOf(byCli(), task),
+      ]);
+      const gains = pairs.map(([off = NaN, on = NaN]) => on - off);
+      return [
+        name,
+        some.length,
+        ...[...transpose<number>(pairs).map(average), Math.min(...gains), Math.max(...gains)].map(percent),
+      ];
+    },
+  );
   return table(['Tasks', 'Count', '`ns=off`', 'With the NS layer', 'Worst change', 'Best change'], rows);
 }
 
@@ -38,7 +48,12 @@ export async function confidenceTable(): Promise<string> {
       return average(answers.map(({ confidence }) => confidence)) - score(some, answers).accuracy;
     });
     const most = Math.max(...excesses);
-    return [count, percent(average(excesses)), `${percent(most)}, ${tasks[excesses.indexOf(most)]?.name ?? ''}`, percent(Math.min(...excesses))];
+    return [
+      count,
+      percent(average(excesses)),
+      `${percent(most)}, ${tasks[excesses.indexOf(most)]?.name ?? ''}`,
+      percent(Math.min(...excesses)),
+    ];
   });
   return table(['Pictures a class', 'Confidence less accuracy: mean', 'Highest', 'Lowest'], rows);
 }

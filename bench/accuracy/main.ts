@@ -23,6 +23,7 @@ await runSections('docs/accuracy.md', {
   webcam: { costly: true, measure: () => webcamTables({ [PEER]: peerAnswers, ...cli }) },
   caltech: {
     costly: true,
-    measure: () => caltechTable({ [PEER]: peerAnswers, '`default`': byCli(), '`accurate`': byCli('--recipe', 'accurate') }),
+    measure: () =>
+      caltechTable({ [PEER]: peerAnswers, '`default`': byCli(), '`accurate`': byCli('--recipe', 'accurate') }),
   },
 });

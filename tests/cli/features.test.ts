@@ -67,7 +67,7 @@ describe('crossval', () => {
     };
     // The labels are arbitrary again.
     for (const index of range(72)) here.write({ [`frames/${'ab'[index % 2]}/${index}.png`]: frame(index % 24) });
-    const crossval = 'midfea crossval frames --set dictionary=shared --set jitter=0';
+    const crossval = 'midfea crossval frames --recipe compact --set dictionary=shared --set jitter=0';
     expect(here.scores(crossval).accuracy).toBeLessThan(0.75);
 
     for (const index of range(5)) here.write({ [`frames/still/${index}.png`]: frame(24) });

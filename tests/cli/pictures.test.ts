@@ -14,7 +14,7 @@ const colourAt = (x: number, y: number) => [...upright.data.subarray((y * 160 + 
 // A red corner, so that no turn or flip of the picture looks like it.
 const marked = (x: number, y: number) => (x < 60 && y < 30 ? [200, 30, 30] : colourAt(x, y));
 beforeAll(() => {
-  here.trainShapes();
+  here.trainShapes('compact');
   here.write({ 'upright.png': encodePng(paint(160, 120, marked)) });
 });
 

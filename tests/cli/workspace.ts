@@ -77,9 +77,9 @@ export class Workspace {
   }
 
   /** Leaves train/ and test/, with a folder for each shape, and shapes.midfea. */
-  trainShapes() {
+  trainShapes(recipe = 'default') {
     writeShapeFolders(this.path('train'), 8);
     writeShapeFolders(this.path('test'), 4, 100);
-    return this.ok('midfea train train -o shapes.midfea');
+    return this.ok(`midfea train train -o shapes.midfea --recipe ${recipe}`);
   }
 }

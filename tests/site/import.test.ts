@@ -21,9 +21,10 @@ function writeRecordedZip(name: string): string {
       seed,
     })),
   );
+  const classes = ['disc', 'cross'].map((folder) => ({ name: folder, folder }));
   return writeZip(name, {
     ...Object.fromEntries(samples.map(({ path, shape, seed }) => [path, encodePng(drawShape(shape, seed))])),
-    'midfea.json': strToU8(JSON.stringify({ format: 1, samples })),
+    'midfea.json': strToU8(JSON.stringify({ format: 1, classes, samples })),
   });
 }
 

@@ -113,7 +113,11 @@ class WorkerTrainer implements Public.Trainer {
   }
 
   async train(options: Public.TrainOptions = {}): Promise<Public.TrainedModel> {
-    const { onProgress, signal, sensitivity: given } = checkOptions('train', options, ['onProgress', 'signal', 'sensitivity']);
+    const {
+      onProgress,
+      signal,
+      sensitivity: given,
+    } = checkOptions('train', options, ['onProgress', 'signal', 'sensitivity']);
     const sensitivity = given === undefined ? null : numberOption('sensitivity', given, NaN);
     const run = this.#nextRun++;
     const worker = this.#connection.get();

@@ -37,7 +37,11 @@ export interface Requests {
   remove(ids: number[]): void;
   change(settings: Settings): Framing;
   picture(id: number): Uint8Array<ArrayBuffer>;
-  train(run: number, contents: Contents, sensitivity: number | null): Promise<{ file: Uint8Array<ArrayBuffer>; report: Report }>;
+  train(
+    run: number,
+    contents: Contents,
+    sensitivity: number | null,
+  ): Promise<{ file: Uint8Array<ArrayBuffer>; report: Report }>;
   cancel(run: number): void;
   saveProject(contents: Contents, settings: Settings): Uint8Array<ArrayBuffer>;
 }

@@ -24,7 +24,9 @@ export function readReport(trained: Trained, { classes, samples }: Contents, pub
       predicted: classes[predicted]!,
       confidence,
     })),
-    worst: trained.worst().map(({ sample, truth, predicted }) => ({ id: publicIds.get(sample)!, value: truth, predicted })),
+    worst: trained
+      .worst()
+      .map(({ sample, truth, predicted }) => ({ id: publicIds.get(sample)!, value: truth, predicted })),
     scope: trained.scope(),
     warnings: trained.warnings(),
   };

@@ -15,35 +15,47 @@ constexpr float lead_share = 0.2F;
 constexpr float flagged_share = 0.03F;
 // It is capped, since pictures from one sitting are more alike than those to come. Measured from the strangers, every
 // photo has a fair likeness.
-constexpr float ceiling_from_zero = 0.68F, ceiling_from_strangers = 0.755F, ceiling_with_network = 0.56F;
+constexpr float ceiling_from_zero = 0.68F, ceiling_from_strangers = 0.755F, ceiling_with_network = 0.7F;
 // So steep that strangeness passes doubt only near the threshold: doubt is the better judge of the usual scene.
 constexpr float steepness = 30;
 constexpr Familiarity trust_weights{.likeness = 1.4F, .lead = 0.8F, .height = 0.8F};
 
-// One-class ridge regression: the shortest direction along which every training picture lies at 1 from the origin.
-// The mean picture would favour whichever pictures are most like the rest. There is one without each fold, then of all.
-Matrix likeness_directions(const LinearTask& task, const Overview& overview, const Vector& origin,
+// One-class ridge regression: the shortest direction along which every training picture lies at 1 from the origin, and
+// the strangers' mean at 0. The mean picture would favour whichever pictures are most like the rest. There is one
+// without each fold, then of all.
+Matrix likeness_directions(const LinearTask& task, const Overview& overview, const Vector& stranger, bool is_origin,
                            const Vector& weights) {
   const std::vector<Row> rows = rows_of(overview.examples);
-  format::BasisSpec towards_origin{.scores = 1};
-  task.space.quantise_from(origin, origin, weights, towards_origin);
-  // Each is origin · (row - origin), and the bias is minus the origin's squared length.
-  const Vector offsets = project_rows(towards_origin, task.space.blocks(), rows, task.host).transpose();
-  const Matrix gram =
-      ((overview.gram(weights).colwise() - offsets).rowwise() - offsets.transpose()).array() + towards_origin.biases[0];
+  const auto count = static_cast<int>(rows.size());
+  format::BasisSpec towards{.scores = 1};
+  task.space.quantise_from(stranger, stranger, weights, towards);
+  // Each projection is stranger · (row - stranger), and the bias is minus the stranger's squared length.
+  Vector products(count + 1);
+  products << project_rows(towards, task.space.blocks(), rows, task.host).transpose(), 0;
+  products.array() -= towards.biases[0];
+  Matrix gram(count + 1, count + 1);
+  gram << overview.gram(weights), products.head(count), products.transpose();
+  if (is_origin) gram = ((gram.colwise() - products).rowwise() - products.transpose()).array() + products[count];
 
-  Matrix shares = Matrix::Zero(rows.size(), fold_count + 1);
+  Matrix shares = Matrix::Zero(count + 1, fold_count + 1);
   task.host.parallel_for(shares.cols(), [&](std::size_t fold) {
     std::vector<int> kept;
-    for (int i = 0; i < rows.size(); ++i) {
+    for (int i = 0; i < count; ++i) {
       const Example& example = overview.examples[i];
-      if (example.placement.fold() != static_cast<int>(fold)) kept.push_back(i);
+      if (example.placement.fold() != static_cast<int>(fold) && example.jitter() != Jitter::swung) kept.push_back(i);
     }
-    shares(kept, fold) = solve_ridge(gram(kept, kept), likeness_ridge, Vector::Ones(kept.size()));
+    kept.push_back(count);
+    Vector wanted = Vector::Ones(kept.size());
+    wanted[wanted.size() - 1] = 0;
+    // The stranger stands for many pictures, so it is not let off with a ridge.
+    Matrix system = gram(kept, kept);
+    system.diagonal() += likeness_ridge * wanted;
+    shares(kept, fold) = solve_ridge(system, 1e-3F, wanted);
   });
   FeatureSpace::Directions directions = task.space.no_directions(fold_count + 1);
-  task.space.add(directions, rows, shares);
-  return directions.sums - times_transposed(origin, directions.totals);
+  task.space.add(directions, rows, shares.topRows(count));
+  return directions.sums +
+         times(stranger, is_origin ? Matrix(-directions.totals.transpose()) : Matrix(shares.row(count)));
 }
 
 // `by_fold` has a row for each of likeness_directions().
@@ -102,17 +114,19 @@ format::NoveltySpec train_novelty(const LinearTask& task, const Discriminants& d
                                   const SampleSet& samples, float sensitivity, format::BasisSpec& basis) {
   const std::span<const Row> strangers = samples.strangers();
   const bool has_network = samples.recipe().has_network();
-  FeatureSpace::Directions origin = task.space.no_directions(1);
-  task.space.add(origin, strangers, Vector::Constant(strangers.size(), 1 / std::max<float>(strangers.size(), 1)));
+  FeatureSpace::Directions stranger = task.space.no_directions(1);
+  task.space.add(stranger, strangers, Vector::Constant(strangers.size(), 1 / std::max<float>(strangers.size(), 1)));
   // The general network knows things from rooms. Without it every block has a say, whatever suits the classifier.
   const auto blocks = static_cast<int>(task.space.blocks().size());
   const Vector weights = has_network ? Vector(Vector::Unit(blocks, samples.summary_block()))
                                      : Vector(Vector::Constant(blocks, 1.0F / static_cast<float>(blocks)));
-  const Matrix directions = likeness_directions(task, overview, origin.sums, weights);
-  task.space.quantise_from(directions.rightCols(1), origin.sums, weights, basis);
+  const Matrix directions = likeness_directions(task, overview, stranger.sums, !has_network, weights);
+  // The network's features are already centred on pictures in general.
+  const Vector origin = stranger.sums * (has_network ? 0 : 1);
+  task.space.quantise_from(directions.rightCols(1), origin, weights, basis);
 
   format::BasisSpec by_fold{.scores = 1};
-  task.space.quantise_from(directions, origin.sums, weights, by_fold);
+  task.space.quantise_from(directions, origin, weights, by_fold);
   return scale_novelty(held_out_familiarities(task, discriminants, by_fold),
                        has_network         ? ceiling_with_network
                        : strangers.empty() ? ceiling_from_zero

@@ -6,7 +6,6 @@
 namespace midfea {
 
 // Appends the likeness to the basis, and sets the scale and threshold of novelty from the held-out examples.
-// Likeness is measured from the mean of the set's strangers, or from zero if there are none.
 format::NoveltySpec train_novelty(const LinearTask& task, const Discriminants& discriminants, const Overview& overview,
                                   const SampleSet& samples, float sensitivity, format::BasisSpec& basis);
 

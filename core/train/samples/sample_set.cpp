@@ -124,7 +124,7 @@ Task<> SampleSet::make_dictionary() {
 
   Random random(recipe_.seed);
   const std::vector<float> no_embedding(recipe_.embedding ? recipe_.embedding->size : 0);
-  for (int i = 0; i < stranger_count && !pictures.images.empty() && !recipe_.has_network(); ++i) {
+  for (int i = 0; i < stranger_count && (!pictures.images.empty() || recipe_.has_network()); ++i) {
     const Image picture = dead_leaves(recipe_.width, recipe_.height, random);
     strangers_.push_back(std::make_shared<Features>(extractor_->extract_framed(picture, no_embedding, scratch_[0])));
   }

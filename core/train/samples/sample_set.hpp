@@ -46,9 +46,9 @@ class SampleSet {
   int summary_block() const;
   // If so, only the withheld samples can validate.
   bool tuned_with_labels() const { return tuned_with_labels_; }
-  // The features of pictures of nothing in particular. A dictionary that is learned from the samples centres their
-  // features on zero, and then it is these that stand out. With any other dictionary there are none,
-  // nor beside the general network, whose features are centred on pictures in general.
+  // The features of drawn pictures of nothing in particular. A dictionary that is learned from the samples centres
+  // their features on zero, and then it is these that stand out. The general network finds all drawings alike, unless
+  // it is shown these. With neither there are none.
   std::span<const Row> strangers() const { return strangers_; }
   // Null if the set is too large to train in its span.
   const Similarities* similarities() const { return similarities_.get(); }
