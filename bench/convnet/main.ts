@@ -2,7 +2,6 @@
 import { runSections } from '../common/results-page.ts';
 import { browserTable } from './browser.ts';
 import { controlsTable, paperTable, patchesTable, randomNetwork } from './caltech.ts';
-import { filterBankTable } from './filter-banks.ts';
 import { inferenceTable } from './inference.ts';
 
 await runSections('docs/convnet.md', {
@@ -11,6 +10,4 @@ await runSections('docs/convnet.md', {
   patches: { measure: patchesTable },
   controls: { measure: controlsTable },
   browser: { measure: async () => browserTable((await randomNetwork()).model) },
-  default: { measure: () => filterBankTable('default') },
-  accurate: { measure: () => filterBankTable('accurate') },
 });

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "cli/commands/lesson.hpp"
+#include "cli/commands/splits.hpp"
 #include "cli/commands/testing.hpp"
-#include "cli/data/splits.hpp"
 #include "cli/report/score_json.hpp"
 #include "cli/report/score_tables.hpp"
 #include "cli/system/console.hpp"

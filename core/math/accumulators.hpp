@@ -40,7 +40,9 @@ struct NarrowSum : WholeOperands {
 };
 
 // For sums so short that neither half can leave 16 bits.
-struct HalfSum : NarrowSum {
+struct HalfSum : WholeOperands {
+  Shorts sum{0};
+  void add(Ints activations, Ints weights) { sum += dot_bytes(activations, weights); }
   Ints total(int /*lowest*/) const { return add_halves(sum); }
 };
 

@@ -21,6 +21,8 @@ Recipe compact_recipe() {
                      .components = 24,
                      .evening = 0.5F,
                      .cells = {1, 3}}};
+  // Each costs a kilobyte, and without the network more gain nothing.
+  recipe.neurons.per_class = 2;
   return recipe;
 }
 
@@ -28,6 +30,7 @@ Recipe compact_recipe() {
 Recipe with_network(int network_side, int midfea_side) {
   Recipe recipe = compact_recipe();
   recipe.width = recipe.height = network_side;
+  recipe.neurons = {};
   for (StreamRecipe& stream : recipe.streams) {
     stream.size = static_cast<float>(midfea_side) / static_cast<float>(network_side);
   }

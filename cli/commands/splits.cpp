@@ -1,4 +1,4 @@
-#include "cli/data/splits.hpp"
+#include "cli/commands/splits.hpp"
 
 #include <algorithm>
 #include <map>
