@@ -53,9 +53,9 @@ export function trainWithCli(data: Data, ...options: string[]): Promise<string> 
 
 /** The mean accuracy per class that `train` prints, in percent. */
 export function trainingReport(data: Data): Promise<string> {
-  return cached('report', keyOf([data]), async () => {
+  return cached('reported', keyOf([data]), async () => {
     const text = await midfea('train', argument(data), '-o', scratch('reported.midfea'));
-    return /^Mean.*?([\d.]+)%/m.exec(text)?.[1] ?? 'nothing';
+    return /^Accuracy per class +([\d.]+)%/m.exec(text)?.[1] ?? 'nothing';
   });
 }
 

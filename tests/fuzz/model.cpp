@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/format/model_file.hpp"
 #include "core/math/random.hpp"
@@ -52,7 +53,10 @@ bool decodes(std::span<const std::uint8_t> file) try {
 void fuzz(std::span<const std::uint8_t> input) {
   const std::size_t header = std::min(seal_payload({}).size(), input.size());
   const std::vector<std::uint8_t> sealed = seal_payload(input.subspan(header));
-  require(std::ranges::equal(sealed, input) || !decodes(input), "an altered file is refused");
+  // An earlier format is no alteration, so the comparison starts after the version.
+  const auto after_version = std::views::drop(12);
+  require(std::ranges::equal(sealed | after_version, input | after_version) || !decodes(input),
+          "an altered file is refused");
   format::ModelSpec spec = decode_model(sealed);
   if (spec.head.AsDetector() == nullptr) return use(Model(std::move(spec)));
   DetectorWorkspace workspace;

@@ -51,7 +51,8 @@ writeShapeFolders(join(scratch.path, 'shapes'), 2);
 writeFileSync(join(scratch.path, 'X.npy'), encodeNpy(matrix));
 writeFileSync(join(scratch.path, 'X.csv'), 'age\n1\n2\n3\n4\n');
 [
-  'shapes --set ns=off',
+  'shapes --recipe compact --set ns=off',
+  'shapes --set shape=off --set colour=off --set width=48 --set height=48',
   'shapes --recipe paper',
   'shapes --recipe convnet --set convnet=RR',
   'X.npy --regress age',
