@@ -72,6 +72,7 @@ Recipe paper_recipe() {
                      .words = 1000,
                      .statistic = format::Statistic::presence}};
   recipe.projection = true;
+  recipe.shift_classes = true;
   recipe.jitter = 0;
   recipe.gram_rows = 8000;
   return recipe;
@@ -81,6 +82,7 @@ Recipe convnet_start() {
   Recipe recipe;
   recipe.width = recipe.height = 143;
   recipe.fit = format::Fit::contain;
+  recipe.shift_classes = true;
   recipe.streams = {{.name = "network", .front = FrontKind::convnet, .scales = {100}}};
   recipe.gram_rows = 8000;
   return recipe;
@@ -210,6 +212,7 @@ Settings Recipe::settings() {
   settings.toggle("adapt", adapt, "choose block weights, jitter and cost by validation");
   settings.choice("classifier", classifier, {"svm", "logistic"}, "the linear classifier");
   settings.number("cost", cost, 0.001F, 1e6F, "the classifier's C, before adaptation");
+  settings.toggle("shift-classes", shift_classes, "fit an offset for each class; it needs many independent samples");
   settings.number("gram-rows", gram_rows, 0, 20000, "up to this many pictures, train in their span; then on features");
   settings.choice("basis", basis, {"discriminant", "span"},
                   "what the NS layer sees: the discriminants of one short block of features, or of them all");

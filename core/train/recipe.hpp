@@ -99,6 +99,7 @@ struct Recipe {
   bool adapt = true;
   Classifier classifier = Classifier::svm;
   float cost = 10;
+  bool shift_classes = false;
   Basis basis = Basis::discriminant;
   NeuronRecipe neurons;
   int gram_rows = 1500;

@@ -4,14 +4,15 @@
 
 namespace midfea {
 
-// What turns held-out scores into the head's outputs: scale · score + shift. It changes no class's rank.
+// What turns held-out scores into the head's outputs: scale · score + shifts.
 struct Calibration {
   float scale = 1;
-  float shift = 0;
+  Vector shifts;
   float loss = 0;  // the mean cross-entropy or absolute error that is left
 };
 
 // `scores` has a column for each example. The softmax of a classifier's outputs is then a calibrated probability.
-Calibration calibrate(const Matrix& scores, const TrainingSet& set, const Examples& examples);
+// Unless `shift_classes` is set, no class's rank changes.
+Calibration calibrate(const Matrix& scores, const TrainingSet& set, const Examples& examples, bool shift_classes);
 
 }  // namespace midfea

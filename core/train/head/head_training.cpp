@@ -101,7 +101,7 @@ Task<Matrix> train_head(const LinearTask& task, const Discriminants& discriminan
   const TrainingSet& set = task.set;
   const Examples examples = pick(discriminants.held_out, judged);
   Matrix scores = discriminants.scores(all, judged);
-  Calibration best = calibrate(scores, set, examples);
+  Calibration best = calibrate(scores, set, examples, recipe.shift_classes);
 
   if (recipe.neurons.enabled && set.kinds <= NeuronRecipe::most_classes) {
     model.neurons = std::make_unique<format::NeuronSelectivitySpec>();
@@ -109,7 +109,7 @@ Task<Matrix> train_head(const LinearTask& task, const Discriminants& discriminan
     // The neurons get no say unless it does better on held-out samples, so the linear answer is the worst case.
     float say = 0;
     for (const float tried : {0.5F, 1.0F, 2.0F}) {
-      const Calibration calibration = calibrate(scores + tried * voters.held_out, set, examples);
+      const Calibration calibration = calibrate(scores + tried * voters.held_out, set, examples, recipe.shift_classes);
       if (calibration.loss >= best.loss) continue;
       best = calibration;
       say = tried;
@@ -119,9 +119,8 @@ Task<Matrix> train_head(const LinearTask& task, const Discriminants& discriminan
     model.neurons->classes = std::move(voters.classes);
     model.neurons->votes = std::move(voters.votes);
   }
-  model.linear = quantise_layer(best.scale * Matrix::Identity(set.outputs(), set.outputs()),
-                                Vector::Constant(set.outputs(), best.shift));
-  co_return (best.scale * scores).array() + best.shift;
+  model.linear = quantise_layer(best.scale * Matrix::Identity(set.outputs(), set.outputs()), best.shifts);
+  co_return (best.scale * scores).colwise() + best.shifts;
 }
 
 }  // namespace midfea
