@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import { transformSync } from 'esbuild';
+import { filesUnder } from '../../scripts/notices/notice.ts';
 import { scratch } from './paths.ts';
 
 export function digest(...parts: unknown[]): string {
@@ -11,13 +11,6 @@ export function digest(...parts: unknown[]): string {
     hash.update(ArrayBuffer.isView(part) ? (part as Uint8Array) : JSON.stringify(part ?? null));
   }
   return hash.digest('hex').slice(0, 20);
-}
-
-export function filesUnder(folder: string): string[] {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .sort()
-    .map((name) => join(folder, name))
-    .filter((path) => statSync(path).isFile());
 }
 
 const contents = new Map<string, string>();

@@ -4,7 +4,8 @@ import { group, shuffler } from 'd3-array';
 import { csvFormat } from 'd3-dsv';
 import { randomLcg } from 'd3-random';
 import sharp from 'sharp';
-import { contentDigest, digest, filesUnder } from './cache.ts';
+import { filesUnder } from '../../scripts/notices/notice.ts';
+import { contentDigest, digest } from './cache.ts';
 import { scratch } from './paths.ts';
 
 export interface Picture {

@@ -17,6 +17,13 @@ std::unique_ptr<const format::ModelSpec> unless_detector(format::ModelSpec&& spe
   return std::make_unique<const format::ModelSpec>(std::move(spec));
 }
 
+void append_values(const Features& features, const Block& block, float scale, std::vector<float>& values) {
+  const auto first = features.levels.begin() + block.offset;
+  values.resize(values.size() + block.size);
+  std::transform(first, first + block.size, values.end() - block.size,
+                 [scale](int level) { return static_cast<float>(level - feature_zero) * scale; });
+}
+
 }  // namespace
 
 Model::Model(format::ModelSpec spec)
@@ -48,11 +55,7 @@ std::vector<float> Model::embed(const Input& input, Workspace& workspace) const 
   std::vector<float> values;
   values.reserve(features.levels.size());
   for (std::size_t b = 0; b < blocks.size(); ++b) {
-    const float scale = features.scales[b] * std::sqrt(spec_->block_weights[b]);
-    const auto first = features.levels.begin() + blocks[b].offset;
-    values.resize(values.size() + blocks[b].size);
-    std::transform(first, first + blocks[b].size, values.end() - blocks[b].size,
-                   [scale](int level) { return static_cast<float>(level - feature_zero) * scale; });
+    append_values(features, blocks[b], features.scales[b] * std::sqrt(spec_->block_weights[b]), values);
   }
   return values;
 }
@@ -66,11 +69,8 @@ std::vector<float> Model::summarise(const Input& input, Workspace& workspace) co
     throw Error(ErrorCode::bad_setting, "This model has no short vector. Train one with the default recipe.");
   }
   const Features& features = extractor_.extract(input.image, input.embedding, workspace.extraction);
-  std::vector<float> values(block->size);
-  std::ranges::transform(std::span(features.levels).subspan(block->offset, block->size), values.begin(),
-                         [scale = features.scales[block - blocks.begin()]](int level) {
-                           return static_cast<float>(level - feature_zero) * scale;
-                         });
+  std::vector<float> values;
+  append_values(features, *block, features.scales[block - blocks.begin()], values);
   return values;
 }
 

@@ -1,8 +1,6 @@
 #include "core/train/head/head_training.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
 #include "core/train/head/calibration.hpp"
 #include "core/train/head/kinds.hpp"

@@ -83,11 +83,12 @@ Task<Kinds> find_kinds(const LinearTask& task, int first, int count, const Recip
   const std::span<const Block> chosen = task.space.blocks().subspan(first, count);
   const std::vector<Block> blocks = on_their_own(chosen);
   TrainingSet set = task.set;
-  for (Example& example : set.examples) {
-    if (blocks.size() == task.space.blocks().size()) break;
-    auto part = std::make_shared<Features>();
-    copy_blocks(*example.row, task.space.blocks(), first, count, *part);
-    example.row = std::move(part);
+  if (blocks.size() < task.space.blocks().size()) {
+    for (Example& example : set.examples) {
+      auto part = std::make_shared<Features>();
+      copy_blocks(*example.row, task.space.blocks(), first, count, *part);
+      example.row = std::move(part);
+    }
   }
   const std::vector<Row> rows = rows_of(set.examples);
   const Vector weights = task.space.weights().segment(first, count).array() + 1e-6F;
