@@ -48,8 +48,11 @@ test('three classes taught by camera survive a reload, answer live, and answer t
   for (const shape of shapes) {
     await showToCamera(page, takeOf(shape, 0, 45));
     await holdToRecord(page, shape, 7, 'mouse');
-    // Another film, since recordings that share a frame count as one.
-    await showToCamera(page, takeOf(shape, 45, 45));
+    // Smaller than any in the first film, since recordings with two near-identical frames count as one.
+    await showToCamera(
+      page,
+      Array.from({ length: 45 }, (_, index) => drawShape(shape, 45 + index, 160, 120, 0.22)),
+    );
     await holdToRecord(page, shape, 7, 'keyboard');
   }
   await untilSaved(page);
@@ -276,7 +279,7 @@ test('a number is taught with a slider for each recording, and survives a round 
       page,
       Array.from({ length: 20 }, (_, seed) => discOf(size, 100 * size + seed)),
     );
-    await holdToRecord(page, 'The number', 8);
+    await holdToRecord(page, 'The number', 16);
   }
   const last = page.getByRole('slider', { name: 'Number of Recording 4' });
   await last.fill('60');
